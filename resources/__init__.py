@@ -1,0 +1,1 @@
+"""Icons and export templates, installed as `vistdesk.resources`."""
