@@ -1,0 +1,43 @@
+"""How far a telling has come."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from vistdesk.story.value import Story
+
+Stage = Literal["download", "load", "see", "infer", "plan", "write", "bridge", "title"]
+
+# What each stage is called, and about where it starts and ends in the time of a whole telling.
+_STAGES: dict[Stage, tuple[str, float, float]] = {
+    "download": ("Downloading the models", 0.0, 1.0),
+    "load": ("Loading the models", 0.0, 0.0),
+    "see": ("Looking at the photos", 0.0, 0.35),
+    "infer": ("Thinking about each moment", 0.35, 0.5),
+    "plan": ("Planning the story", 0.5, 0.52),
+    "write": ("Writing", 0.52, 0.85),
+    "bridge": ("Linking the moments", 0.85, 0.97),
+    "title": ("Finding a title", 0.97, 1.0),
+}
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Work that is about to start: `done` of its stage's `total` steps (or megabytes) lie behind it."""
+
+    stage: Stage
+    done: int = 0
+    total: int = 1
+    story: Story | None = None
+    """All that has been made so far."""
+
+    @property
+    def label(self) -> str:
+        name = _STAGES[self.stage][0]
+        if self.stage == "download":
+            return f"{name}, once only ({self.done:,} of {self.total:,} MB)"
+        return f"{name} ({self.done + 1} of {self.total})" if self.total > 1 else name
+
+    @property
+    def percent(self) -> int:
+        _, start, end = _STAGES[self.stage]
+        return round(100 * (start + (end - start) * self.done / self.total))

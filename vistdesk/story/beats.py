@@ -1,0 +1,69 @@
+"""Read a planned story as the writer needs it: a brief for each chapter, a beat for each photo, and the gaps."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from vistdesk.story.meaning import Embedder, cosines
+from vistdesk.story.prompts import Beat, Brief, Told, position_of
+from vistdesk.story.value import Chapter, Moment, Story
+
+
+@dataclass(frozen=True)
+class Gap:
+    moment: Moment
+    to: str
+    brief: Brief
+    told: Told
+    """Ends with the sentences on either side of the gap."""
+    ideas: tuple[str, ...]
+
+
+def brief_of(story: Story, c: int) -> Brief:
+    chapter, settings = story.chapters[c], story.settings
+    return Brief(
+        captions=tuple(moment.caption.text for moment in chapter.moments),
+        occasion=settings.occasion or chapter.occasion.text,
+        voice=settings.voice,
+        tone=settings.tone,
+        place=settings.place,
+        people=settings.people,
+        earlier=story.chapters[c - 1].moments[-1].sentence.text if c else "",
+    )
+
+
+def beats_of(story: Story, embedder: Embedder) -> dict[str, Beat]:
+    """Each photo's beat, by photo ID. The first names the place, and the one most like them names the people."""
+    mentions = [(story.moments[0], story.settings.place)]
+    if people := story.settings.people:
+        likeness = cosines(embedder, [(people, moment.caption.text) for moment in story.moments])
+        mentions.append((story.moments[likeness.index(max(likeness))], people))
+    return {
+        moment.photo.id: Beat(
+            position_of(i, len(chapter.moments), opens=c == 0, closes=c == len(story.chapters) - 1),
+            caption=moment.caption.text,
+            before=chapter.graph.chosen(moment.photo.id, "before"),
+            after=chapter.graph.chosen(moment.photo.id, "after"),
+            note=moment.note,
+            mention=tuple(name for where, name in mentions if name and where is moment),
+        )
+        for c, chapter in enumerate(story.chapters)
+        for i, moment in enumerate(chapter.moments)
+    }
+
+
+def told_in(chapter: Chapter, beats: Mapping[str, Beat]) -> Told:
+    return [(beats[moment.photo.id], moment.sentence.text) for moment in chapter.moments]
+
+
+def gaps_of(story: Story, beats: Mapping[str, Beat]) -> Iterator[Gap]:
+    """Every gap, between chapters too. Its ideas are the two phrases that the path crosses it by."""
+    previous: Moment | None = None
+    for c, chapter in enumerate(story.chapters):
+        told = told_in(chapter, beats)
+        for i, moment in enumerate(chapter.moments):
+            if previous:
+                leaving = beats[previous.photo.id]
+                context = told[: i + 1] if i else [(leaving, previous.sentence.text), told[0]]
+                ideas = tuple(dict.fromkeys(filter(None, [leaving.after, beats[moment.photo.id].before])))
+                yield Gap(previous, moment.photo.id, brief_of(story, c), context, ideas or ("",))
+            previous = moment

@@ -1,0 +1,90 @@
+"""Choose among the writer's drafts: the one that fits its photo, moves on and breaks no rule."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from vistdesk.story.meaning import Embedder, cosines
+from vistdesk.story.prompts import Beat, Brief
+from vistdesk.story.words import content_words, names
+
+# In units of the writer's mean log-probability for a token.
+_GROUNDING = 1.5
+_REPETITION = 1.5
+_SAME_OPENING = 0.2
+_FAULT = 10.0
+
+_CAPTION_TALK = re.compile(
+    r"\b(group of (people|men|women)|in the (background|foreground)|(the|this) (photo|image|picture)"
+    r"|(a|the|one) (man|woman|person)|on the (left|right))\b",
+    re.IGNORECASE,
+)
+_WRONG_VOICE = {
+    "we": re.compile(r"\b(I|[Mm]y|me|mine)\b"),
+    "I": re.compile(r"\b(one|two|three|some) of us\b", re.IGNORECASE),
+    "they": re.compile(r"\b(I|[Mm]y|me|[Ww]e|us|[Oo]ur)\b"),
+}
+_SECOND_SENTENCE = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?][\"”']? ")
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    score: float
+    """The writer's mean log-probability for each token."""
+    finished: bool = True
+    """False if the token limit cut it off."""
+
+
+def faults(draft: Draft, brief: Brief, others: Sequence[str], beat: Beat | None = None) -> list[str]:
+    """The rules that a sentence breaks, given the story's other sentences."""
+    text = draft.text
+    given = " ".join([*brief.captions, brief.occasion, brief.place, brief.people, *others, beat.note if beat else ""])
+    checks = {
+        "breaks off": not (draft.finished and re.search(r"\w[.!?][\"”']?$", text)),
+        "is two sentences": _SECOND_SENTENCE.search(text),
+        "reads as a caption": _CAPTION_TALK.search(text),
+        "is in another voice": _WRONG_VOICE[brief.voice].search(text),
+        "invents a name": any(n.lower() not in given.lower() for n in re.findall(r"(?<= )[A-Z]\w+", text)),
+        "leaves out a name": beat and not all(names(name, text) for name in beat.mention),
+        "repeats a sentence": text in others,
+    }
+    return [fault for fault, found in checks.items() if found]
+
+
+def best_sentence(
+    embedder: Embedder, drafts: Sequence[Draft], brief: Brief, beat: Beat, others: Sequence[str]
+) -> Draft:
+    shown = f"{beat.caption} {beat.note}".strip()
+    grounding = dict(zip(drafts, cosines(embedder, [(draft.text, shown) for draft in drafts]), strict=True))
+    return max(drafts, key=lambda draft: _merit(draft, brief, others, beat) + _GROUNDING * grounding[draft])
+
+
+def best_bridge(drafts: Sequence[Draft], brief: Brief, others: Sequence[str]) -> Draft:
+    return max(drafts, key=lambda draft: _merit(draft, brief, others))
+
+
+def best_title(drafts: Sequence[Draft], sentences: Sequence[str]) -> Draft:
+    """Prefer a title made of the story's own words."""
+    story = {word[:4] for word in content_words(" ".join(sentences))}
+
+    def merit(draft: Draft) -> float:
+        words = [word[:4] for word in content_words(draft.text)]
+        if not (draft.finished and words):
+            return -_FAULT
+        return draft.score + len(story & set(words)) / len(words)
+
+    return max(drafts, key=merit)
+
+
+def _merit(draft: Draft, brief: Brief, others: Sequence[str], beat: Beat | None = None) -> float:
+    words = [word.removesuffix("s") for word in content_words(draft.text)]
+    fresh = set(words) - {word.removesuffix("s") for word in content_words(" ".join(others))}
+    repeated = 1 - len(fresh) / max(len(words), 1)
+    same_opening = sum(other.split()[:n] == draft.text.split()[:n] for other in others for n in (1, 2))
+    return (
+        draft.score
+        - _REPETITION * repeated
+        - _SAME_OPENING * same_opening
+        - _FAULT * len(faults(draft, brief, others, beat))
+    )

@@ -1,0 +1,138 @@
+"""The text that the writer and the commonsense model read, shared by training and inference.
+
+Every prompt ends in a colon, and its answer is one line. A story's prompts begin alike, so that
+training and decoding both compute the shared part once. Changing a word here means training again.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Relation = Literal["xNeed", "xIntent", "xEffect", "xWant"]
+Position = Literal["only", "first", "resume", "middle", "last"]
+
+HISTORY = 7
+"""The most earlier sentences that a prompt holds."""
+
+_RELATIONS: dict[Relation, str] = {
+    "xNeed": "Needed first",
+    "xIntent": "Intended",
+    "xEffect": "Effect",
+    "xWant": "Wants next",
+}
+_POSITIONS: dict[Position, str] = {
+    "only": "Only photo",
+    "first": "First photo",
+    "resume": "New chapter",
+    "middle": "Next photo",
+    "last": "Last photo",
+}
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What holds for a whole chapter."""
+
+    captions: tuple[str, ...]
+    occasion: str
+    voice: str
+    tone: str
+    place: str = ""
+    people: str = ""
+    earlier: str = ""
+    """The previous chapter's last sentence."""
+
+
+@dataclass(frozen=True)
+class Beat:
+    """One photo's stretch of the storyline."""
+
+    position: Position
+    caption: str
+    before: str = ""
+    after: str = ""
+    time: str = ""
+    note: str = ""
+    stressed: tuple[str, ...] = ()
+    """Which of `before` and `after`, by their text, the sentence must express."""
+    mention: tuple[str, ...] = ()
+    """The place or people that the sentence must name."""
+
+
+Told = Sequence[tuple[Beat, str]]
+"""The beats so far, each with its sentence."""
+
+
+def position_of(index: int, count: int, *, opens: bool = True, closes: bool = True) -> Position:
+    """Place a photo in its chapter, which may open the story, close it, both or neither."""
+    last = closes and index == count - 1
+    if index == 0 and opens:
+        return "only" if last else "first"
+    if last:
+        return "last"
+    return "resume" if index == 0 else "middle"
+
+
+def commonsense_prompt(event: str, relation: Relation) -> str:
+    return f"{_line('Scene', event)}{_RELATIONS[relation]}:"
+
+
+def occasion_prompt(captions: Sequence[str]) -> str:
+    return "Photos:\n" + "".join(f"- {_flat(caption)}\n" for caption in captions) + "Occasion:"
+
+
+def sentence_prompt(brief: Brief, told: Told, beat: Beat, successor: str = "") -> str:
+    return f"{_story(brief, told)}{_beat(beat)}{_line('Followed by', successor)}Story:"
+
+
+def bridge_prompt(brief: Brief, told: Told, idea: str) -> str:
+    """Ask for a sentence between the last two of `told`."""
+    return f"{_story(brief, told)}\n{_line('Go back to', told[-2][1])}{_line('Idea', idea)}Bridge:"
+
+
+def title_prompt(brief: Brief, told: Told) -> str:
+    return f"{_story(brief, told)}\nTitle:"
+
+
+def answer(text: str) -> str:
+    """Spell `text` as a model gives it after a prompt."""
+    return f" {_flat(text)}\n"
+
+
+def _story(brief: Brief, told: Told) -> str:
+    return "".join(
+        [
+            occasion_prompt(brief.captions) + answer(brief.occasion),
+            _line("Voice", f"{brief.voice}, {brief.tone}"),
+            _line("Place", brief.place),
+            _line("People", brief.people),
+            _line("Earlier", brief.earlier),
+            *(f"{_beat(beat)}Story:{answer(sentence)}" for beat, sentence in told[-HISTORY:]),
+        ]
+    )
+
+
+def _beat(beat: Beat) -> str:
+    def phrase(label: str, text: str) -> str:
+        return _line(f"{label} (use)" if text in beat.stressed else label, text)
+
+    heading = ", ".join(filter(None, [_POSITIONS[beat.position], beat.time]))
+    return "".join(
+        [
+            "\n",
+            _line(heading, beat.caption),
+            phrase("Before", beat.before),
+            phrase("After", beat.after),
+            _line("Note", beat.note),
+            _line("Mention", "; ".join(beat.mention)),
+        ]
+    )
+
+
+def _line(label: str, text: str) -> str:
+    return f"{label}:{answer(text)}" if text.strip() else ""
+
+
+def _flat(text: str) -> str:
+    """Keep a user's text on one line, where it cannot pass for another field."""
+    return " ".join(text.split())
