@@ -1,0 +1,64 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tests.scripted import Scripted, make_photo, tell
+from vistdesk.album.gathering import gather
+from vistdesk.story.value import new_story
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the real library, and all of them use a home with a non-ASCII name."""
+    folder = tmp_path / "Zoë 冰島"
+    folder.mkdir()
+    monkeypatch.setenv("VISTDESK_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def shared():
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "albums").is_dir():
+        pytest.skip("the real albums and camera files are not in ../shared")
+    return folder
+
+
+@pytest.fixture
+def album(tmp_path):
+    """Makes a folder of different photos, and gives their paths."""
+
+    def make(count=5, name="album"):
+        (tmp_path / name).mkdir()
+        return [make_photo(tmp_path / name / f"{i}.jpg", i) for i in range(count)]
+
+    return make
+
+
+@pytest.fixture
+def copies(tmp_path):
+    (tmp_path / "copies").mkdir()
+    return tmp_path / "copies"
+
+
+@pytest.fixture
+def scripted():
+    return Scripted()
+
+
+@pytest.fixture
+def draft(album, copies):
+    return new_story(gather(album(), copies).photos)
+
+
+@pytest.fixture
+def story(draft, scripted, copies):
+    told = tell(draft, scripted.models(), copies)
+    scripted.calls.clear()
+    return told

@@ -1,0 +1,91 @@
+"""Quick stand-ins for the models. Their output follows from their input, so a test can tell what they were asked."""
+
+import os
+import time
+import zlib
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from vistdesk import pipeline
+from vistdesk.errors import VistdeskError
+from vistdesk.inference.protocols import Models, Sight
+from vistdesk.progress import Progress
+from vistdesk.story.choosing import Draft
+
+
+def make_photo(path, shade=0, size=(64, 48), **options):
+    Image.new("RGB", size, (20 * shade % 256, 90, 160)).save(path, **options)
+    return path
+
+
+def tell(story, models, copies):
+    return pipeline.run(pipeline.update(story, models, copies), lambda progress: None)[0]
+
+
+def _number(*inputs):
+    return zlib.crc32(repr(inputs).encode())
+
+
+class Scripted:
+    def __init__(self):
+        self.calls = []
+
+    def models(self):
+        return Models(self, self, self, self, "paper", (("scripted", "1"),))
+
+    def asked(self, kind):
+        return [call[1:] for call in self.calls if call[0] == kind]
+
+    def see(self, picture):
+        shade = round(picture.getpixel((0, 0))[0] / 20)
+        self.calls.append(("see", shade))
+        return Sight(f"A kite number {shade}.", ("kite", f"sky{shade}"))
+
+    def infer(self, caption):
+        self.calls.append(("infer", caption))
+        relations = ("xNeed", "xIntent", "xEffect", "xWant")
+        return {r: [f"to {r[1:].lower()} {_number(caption, r, i) % 1000}" for i in range(5)] for r in relations}
+
+    def embed(self, texts):
+        vectors = np.array([np.random.default_rng(_number(text)).normal(size=16) for text in texts])
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def forget(self):
+        pass
+
+    def occasions(self, captions):
+        self.calls.append(("occasion", captions))
+        return [Draft("kite day", -1)]
+
+    def sentences(self, brief, told, beat, successor, seed):
+        self.calls.append(("sentence", brief, told, beat, successor))
+        names = "".join(f" with {name}" for name in beat.mention)
+        return [Draft(f"Up went {beat.caption[:-1].lower()}{names}, draw {seed % 10000}.", -1)]
+
+    def bridges(self, gaps, seed):
+        self.calls += [("bridge", *gap) for gap in gaps]
+        return [[Draft(f"Then came the wish {idea}.", -0.5 - _number(idea) % 100 / 100)] for _, _, idea in gaps]
+
+    def titles(self, brief, told, seed):
+        self.calls.append(("title", brief))
+        return [Draft(f"Kites {seed % 10000}", -1)]
+
+
+def load(device, report):
+    """A loader for the worker. Files in VISTDESK_HOME count its loads, hold it up and make it fail."""
+    home = Path(os.environ["VISTDESK_HOME"])
+    report(Progress("load"))
+    if (home / "offline").exists():
+        raise VistdeskError("The models could not be downloaded.")
+    with (home / "loads").open("a") as file:
+        file.write("x")
+
+    class Held(Scripted):
+        def infer(self, caption):
+            while (home / "hold").exists():
+                time.sleep(0.01)
+            return super().infer(caption)
+
+    return Held().models()

@@ -1,0 +1,1 @@
+"""The models behind the pipeline: the only package that imports torch."""

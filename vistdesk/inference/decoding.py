@@ -1,0 +1,142 @@
+"""Decode many one-line answers at once, as the branches of a single tree of tokens.
+
+A CPU spends a decoding step mostly on reading the weights, so further branches cost little. The
+attention mask lets each token see only its ancestors, so a shared prefix is computed and cached once.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+from typing import Any
+
+import torch
+from transformers import DynamicCache
+
+from vistdesk.story.choosing import Draft
+
+_TOP_P = 0.9
+_TOP_K = 40
+_ROOT = -1
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: str
+    max_tokens: int
+    count: int = 1
+    temperature: float = 0.0
+    """At 0, answer i starts with the i-th likeliest token and goes on greedily."""
+
+
+@dataclass
+class _Branch:
+    request: Request
+    rank: int
+    path: list[int]
+    tokens: list[int] = field(default_factory=list)
+    log_probabilities: list[float] = field(default_factory=list)
+    finished: bool = False
+
+
+class Decoder:
+    def __init__(
+        self, body: Any, head: Any, tokenizer: Any, embed: Callable[[torch.Tensor], torch.Tensor] | None = None
+    ) -> None:
+        """`body` is a transformers decoder stack, and `head` its output layer."""
+        self._body, self._head, self._tokenizer = body, head, tokenizer
+        self._embed = embed or body.get_input_embeddings()
+        self.forget()
+
+    def forget(self) -> None:
+        self._nodes: dict[tuple[int, int], int] = {}  # (parent, token) -> place in the cache
+        self._states: list[torch.Tensor] = []
+        self._cache = DynamicCache()
+
+    @torch.inference_mode()
+    def complete(self, requests: Sequence[Request], seed: int = 0) -> list[list[Draft]]:
+        """Answer each request `count` times, up to the end of a line."""
+        prompts = [self._tokenizer.encode(request.prompt, add_special_tokens=False) for request in requests]
+        self._keep_only(prompts)
+        paths: list[list[int]] = [[] for _ in prompts]
+        self._grow(list(zip(paths, prompts, strict=True)))
+        groups = [
+            [_Branch(request, rank, list(path)) for rank in range(request.count)]
+            for request, path in zip(requests, paths, strict=True)
+        ]
+        random = torch.Generator().manual_seed(seed)
+        live = [branch for group in groups for branch in group]
+        while live:
+            logits = self._head(torch.stack([self._states[branch.path[-1]] for branch in live]))
+            top = logits.float().log_softmax(dim=-1).topk(_TOP_K)
+            for branch, values, tokens in zip(live, top.values.cpu(), top.indices.tolist(), strict=True):
+                choice = _choose(branch, values, random)
+                token = tokens[choice]
+                branch.tokens.append(token)
+                branch.log_probabilities.append(float(values[choice]))
+                branch.finished = token == self._tokenizer.eos_token_id or "\n" in self._tokenizer.decode([token])
+            live = [b for b in live if not b.finished and len(b.tokens) < b.request.max_tokens]
+            self._grow([(branch.path, branch.tokens[-1:]) for branch in live])
+        return [[self._draft(branch) for branch in group] for group in groups]
+
+    def _draft(self, branch: _Branch) -> Draft:
+        text = self._tokenizer.decode(branch.tokens, skip_special_tokens=True).partition("\n")[0]
+        return Draft(" ".join(text.split()), round(fmean(branch.log_probabilities), 4), branch.finished)
+
+    def _grow(self, extensions: Sequence[tuple[list[int], Sequence[int]]]) -> None:
+        """Extend each path by its tokens, and run the model over those that the tree did not hold."""
+        new: list[tuple[int, list[int]]] = []
+        for path, tokens in extensions:
+            for token in tokens:
+                known = len(self._nodes)
+                path.append(self._nodes.setdefault((path[-1] if path else _ROOT, token), known))
+                if path[-1] == known:
+                    new.append((token, list(path)))
+        if not new:
+            return
+        mask = torch.zeros(len(new), len(self._nodes), dtype=torch.bool)
+        for row, (_, path) in zip(mask.numpy(), new, strict=True):
+            row[path] = True
+        device = self._body.device
+        try:
+            output = self._body(
+                inputs_embeds=self._embed(torch.tensor([[token for token, _ in new]], device=device)),
+                position_ids=torch.tensor([[len(path) - 1 for _, path in new]], device=device),
+                attention_mask=mask[None, None].to(device),
+                cache=self._cache,
+                use_cache=True,
+            )
+        except BaseException:
+            self.forget()  # the cache may hold the new tokens in some layers only
+            raise
+        self._states += output.last_hidden_state[0].unbind()
+
+    def _keep_only(self, prompts: Sequence[Sequence[int]]) -> None:
+        """Cut the tree down to what these prompts can reuse."""
+        moved = {_ROOT: _ROOT}
+        nodes: dict[tuple[int, int], int] = {}
+        for prompt in prompts:
+            parent = _ROOT
+            for token in prompt:
+                node = self._nodes.get((parent, token))
+                if node is None:
+                    break
+                moved[node] = nodes.setdefault((moved[parent], token), len(nodes))
+                parent = node
+        kept = list(moved)[1:]
+        if not kept:
+            self.forget()
+            return
+        self._nodes, self._states = nodes, [self._states[node] for node in kept]
+        index = torch.tensor(kept, device=self._body.device)
+        layers: Any = self._cache.layers
+        for layer in layers:
+            layer.keys, layer.values = layer.keys.index_select(2, index), layer.values.index_select(2, index)
+
+
+def _choose(branch: _Branch, log_probabilities: torch.Tensor, random: torch.Generator) -> int:
+    """Pick among tokens sorted likeliest first. Sampling happens on the CPU, whatever the device."""
+    if not branch.request.temperature:
+        return 0 if branch.tokens else branch.rank
+    chances = (log_probabilities / branch.request.temperature).softmax(dim=0)
+    chances[chances.cumsum(dim=0) - chances >= _TOP_P] = 0
+    return int(torch.multinomial(chances, 1, generator=random))

@@ -1,0 +1,18 @@
+"""Sentence embeddings from sentence-transformers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from sentence_transformers import SentenceTransformer
+
+
+class SentenceEmbedder:
+    def __init__(self, folder: Path, device: torch.device) -> None:
+        self._model = SentenceTransformer(str(folder), device=str(device), local_files_only=True)
+
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        vectors = self._model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+        return np.asarray(vectors, dtype=np.float32)

@@ -1,0 +1,93 @@
+"""The commonsense model and the writer: two trained adapters on one copy of SmolLM2."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, get_args
+
+import torch
+from peft import PeftModel
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from vistdesk.folders import trained_model
+from vistdesk.inference.catalog import ADAPTERS
+from vistdesk.inference.decoding import Decoder, Request
+from vistdesk.story import prompts
+from vistdesk.story.choosing import Draft
+from vistdesk.story.prompts import Beat, Brief, Relation, Told
+from vistdesk.story.tact import is_unfit
+
+PHRASES = 5
+_SPARE_PHRASES = 2
+"""Asked for beyond PHRASES, to stand in for the unfit and the unfinished."""
+_TEMPERATURE = 0.6
+
+
+class LanguageModel:
+    def __init__(self, folder: Path, device: torch.device, dtype: torch.dtype) -> None:
+        base: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype)
+        first, *rest = ADAPTERS
+        options: dict[str, Any] = {"autocast_adapter_dtype": False, "torch_device": "cpu"}
+        self._model = PeftModel.from_pretrained(base, trained_model(first), adapter_name=first, **options)
+        for name in rest:
+            self._model.load_adapter(trained_model(name), adapter_name=name, **options)
+        self._model.to(device).eval()
+        # A user's text may spell a special token, and must stay text.
+        tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
+        self._decoder = Decoder(base.model, base.lm_head, tokenizer)
+
+    def forget(self) -> None:
+        self._decoder.forget()
+
+    def complete(self, adapter: str, requests: Sequence[Request], seed: int = 0) -> list[list[Draft]]:
+        if self._model.active_adapter != adapter:
+            self._model.set_adapter(adapter, inference_mode=True)
+            self.forget()
+        return self._decoder.complete(requests, seed)
+
+
+class AdapterReasoner:
+    def __init__(self, model: LanguageModel) -> None:
+        self._model = model
+
+    def infer(self, caption: str) -> Mapping[Relation, Sequence[str]]:
+        # Phrases differ in their verbs, so they branch after the "to" that all but effects begin with.
+        openings: dict[Relation, str] = {r: "" if r == "xEffect" else " to" for r in get_args(Relation)}
+        requests = [
+            Request(prompts.commonsense_prompt(caption, relation) + opening, 9, PHRASES + _SPARE_PHRASES)
+            for relation, opening in openings.items()
+        ]
+        answers = self._model.complete("commonsense", requests)
+        return {
+            relation: [
+                f"{opening} {draft.text}".strip()
+                for draft in drafts
+                if draft.finished and draft.text and not is_unfit(draft.text)
+            ][:PHRASES]
+            for (relation, opening), drafts in zip(openings.items(), answers, strict=True)
+        }
+
+
+class AdapterWriter:
+    def __init__(self, model: LanguageModel) -> None:
+        self._model = model
+
+    def forget(self) -> None:
+        self._model.forget()
+
+    def occasions(self, captions: Sequence[str]) -> Sequence[Draft]:
+        return self._model.complete("writer", [Request(prompts.occasion_prompt(captions), 10, 3)])[0]
+
+    def sentences(self, brief: Brief, told: Told, beat: Beat, successor: str, seed: int) -> Sequence[Draft]:
+        # A name in a script that the tokenizer hardly knows takes up to a token for each byte.
+        room = 36 + len("".join(beat.mention).encode())
+        request = Request(prompts.sentence_prompt(brief, told, beat, successor), room, 8, _TEMPERATURE)
+        return self._model.complete("writer", [request], seed)[0]
+
+    def bridges(self, gaps: Sequence[tuple[Brief, Told, str]], seed: int) -> Sequence[Sequence[Draft]]:
+        requests = [Request(prompts.bridge_prompt(*gap), 28, 3, _TEMPERATURE) for gap in gaps]
+        return self._model.complete("writer", requests, seed)
+
+    def titles(self, brief: Brief, told: Told, seed: int) -> Sequence[Draft]:
+        return self._model.complete("writer", [Request(prompts.title_prompt(brief, told), 16, 6, _TEMPERATURE)], seed)[
+            0
+        ]

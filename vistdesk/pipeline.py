@@ -1,0 +1,180 @@
+"""Bring a Story up to date: make whatever is missing or stale, and nothing else."""
+
+import hashlib
+import time
+from collections import defaultdict
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from PIL import Image
+
+from vistdesk.album.gathering import copy_name
+from vistdesk.errors import VistdeskError
+from vistdesk.inference.protocols import Models
+from vistdesk.progress import Progress
+from vistdesk.story import choosing
+from vistdesk.story.beats import beats_of, brief_of, gaps_of, told_in
+from vistdesk.story.choosing import Draft
+from vistdesk.story.graph import Scene, connect, heaviest_path
+from vistdesk.story.meaning import cosines, distinct
+from vistdesk.story.value import Bridge, Commonsense, Story, Text
+
+_TRIES = 3
+"""How often a sentence is drafted while every draft breaks a rule."""
+
+Steps = Generator[Progress, None, Story]
+
+
+def update(story: Story, models: Models, copies: Path) -> Steps:
+    """Yield before each piece of work, and return the finished story. `copies` holds its display copies."""
+    models.writer.forget()
+    story = replace(story, models=models.revisions)
+    story = yield from _see(story, models, copies)
+    story = yield from _infer(story, models)
+    story = yield from _plan(story, models)
+    story = yield from _write(story, models)
+    story = yield from _bridge(story, models)
+    return (yield from _title(story, models))
+
+
+def run(steps: Steps, report: Callable[[Progress], object]) -> tuple[Story, dict[str, float]]:
+    """Take every step, and give the story with the seconds of each stage. `report` cancels by raising."""
+    seconds: dict[str, float] = defaultdict(float)
+    stage = "see"
+    while True:
+        started = time.perf_counter()
+        try:
+            progress = next(steps)
+        except StopIteration as end:
+            story: Story = end.value
+            break
+        finally:
+            seconds[stage] += time.perf_counter() - started
+        stage = progress.stage
+        report(progress)
+    return story, dict(seconds)
+
+
+def _see(story: Story, models: Models, copies: Path) -> Steps:
+    for i, moment in enumerate(story.moments):
+        if moment.caption.basis != moment.photo.id:
+            yield Progress("see", i, len(story.moments), story)
+            try:
+                with Image.open(copies / copy_name(moment.photo)) as copy:
+                    picture = copy.convert("RGB")
+            except OSError as error:
+                raise VistdeskError(f"{moment.photo.path}: its copy cannot be read. Add the photo again.") from error
+            sight = models.captioner.see(picture)
+            caption = replace(moment.caption, generated=sight.caption, basis=moment.photo.id)
+            story = story.with_moment(replace(moment, caption=caption, themes=sight.themes))
+    return story
+
+
+def _infer(story: Story, models: Models) -> Steps:
+    for i, moment in enumerate(story.moments):
+        basis = _fingerprint(moment.caption.text)
+        if moment.commonsense.basis != basis:
+            yield Progress("infer", i, len(story.moments), story)
+            phrases = models.reasoner.infer(moment.caption.text)
+            before = distinct(models.embedder, [*phrases["xNeed"], *phrases["xIntent"]])
+            after = distinct(models.embedder, [*phrases["xEffect"], *phrases["xWant"]])
+            story = story.with_moment(replace(moment, commonsense=Commonsense(before, after, basis)))
+    return story
+
+
+def _plan(story: Story, models: Models) -> Steps:
+    for c, chapter in enumerate(story.chapters):
+        yield Progress("plan", c, len(story.chapters), story)
+        scenes = [
+            Scene(m.photo.id, m.themes, m.commonsense.before, m.caption.text, m.commonsense.after)
+            for m in chapter.moments
+        ]
+        graph = connect(scenes, partial(cosines, models.embedder))
+        story = story.with_chapter(c, replace(chapter, graph=replace(graph, path=heaviest_path(graph))))
+    return story
+
+
+def _write(story: Story, models: Models) -> Steps:
+    beats = beats_of(story, models.embedder)
+    bases = {photo: _fingerprint(beat, story.settings) for photo, beat in beats.items()}
+    stale = [m.photo.id for m in story.moments if m.sentence.is_stale(bases[m.photo.id])]
+    for c, chapter in enumerate(story.chapters):
+        for i, moment in enumerate(chapter.moments):
+            photo = moment.photo.id
+            if photo not in stale:
+                continue
+            yield Progress("write", list(beats).index(photo), len(beats), story)
+            story = _with_occasion(story, c, models)
+            brief, beat, told = brief_of(story, c), beats[photo], told_in(story.chapters[c], beats)[:i]
+            following = chapter.moments[i + 1 : i + 2]
+            successor = "".join(m.sentence.text for m in following if m.photo.id not in stale)
+            others = [m.sentence.text for m in story.moments if m.photo.id not in stale]
+            drafts: list[Draft] = []
+            for attempt in range(_TRIES):
+                drafts += models.writer.sentences(brief, told, beat, successor, _seed(bases[photo], attempt))
+                best = choosing.best_sentence(models.embedder, drafts, brief, beat, others)
+                if not choosing.faults(best, brief, others, beat):
+                    break
+            story = story.with_moment(replace(moment, sentence=_text(best, bases[photo])))
+            stale.remove(photo)
+    return story
+
+
+def _with_occasion(story: Story, c: int, models: Models) -> Story:
+    chapter = story.chapters[c]
+    captions = [moment.caption.text for moment in chapter.moments]
+    basis = _fingerprint(captions)
+    if story.settings.occasion or not chapter.occasion.is_stale(basis):
+        return story
+    best = max(models.writer.occasions(captions), key=lambda draft: (draft.finished, draft.score))
+    return story.with_chapter(c, replace(chapter, occasion=_text(best, basis)))
+
+
+def _bridge(story: Story, models: Models) -> Steps:
+    last = story.moments[-1]
+    if last.bridge and last.bridge.sentence.edited is None:
+        story = story.with_moment(replace(last, bridge=None))
+    gaps = {}
+    for gap in gaps_of(story, beats_of(story, models.embedder)):
+        basis = _fingerprint(gap.to, gap.told[-2:], story.settings)
+        if not gap.moment.bridge or gap.moment.bridge.sentence.is_stale(basis):
+            gaps[basis] = gap
+            story = story.with_moment(replace(gap.moment, bridge=None))
+    if not gaps:
+        return story
+    yield Progress("bridge", story=story)
+    requests = [(gap.brief, gap.told, idea) for gap in gaps.values() for idea in gap.ideas]
+    answers = iter(models.writer.bridges(requests, _seed(*gaps)))
+    for basis, gap in gaps.items():
+        ideas = {draft: idea for idea in gap.ideas for draft in next(answers)}
+        others = [m.sentence.text for m in story.moments] + [m.bridge.sentence.text for m in story.moments if m.bridge]
+        best = choosing.best_bridge(list(ideas), gap.brief, others)
+        story = story.with_moment(replace(gap.moment, bridge=Bridge(gap.to, ideas[best], _text(best, basis))))
+    return story
+
+
+def _title(story: Story, models: Models) -> Steps:
+    # Only the photos and settings count: mending one sentence should not rename the story.
+    basis = _fingerprint(sorted(moment.photo.id for moment in story.moments), story.settings)
+    if not story.title.is_stale(basis):
+        return story
+    yield Progress("title", story=story)
+    told = told_in(story.chapters[0], beats_of(story, models.embedder))
+    drafts = models.writer.titles(brief_of(story, 0), told, _seed(basis))
+    return replace(story, title=_text(choosing.best_title(drafts, [m.sentence.text for m in story.moments]), basis))
+
+
+def _text(draft: Draft, basis: str) -> Text:
+    return Text(generated=draft.text, basis=basis, score=draft.score)
+
+
+def _fingerprint(*inputs: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(inputs)).hexdigest()[:15]
+
+
+def _seed(*inputs: object) -> int:
+    """Each draw has a seed of its own, so that making one part again does not disturb another."""
+    return int(_fingerprint(*inputs), 16)
