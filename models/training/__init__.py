@@ -1,0 +1,1 @@
+"""Training commands, run from a checkout. They are not part of the wheel."""

@@ -1,0 +1,84 @@
+"""The tree decoder, against a tiny Llama with random weights run the plain way."""
+
+import pytest
+import torch
+from transformers import LlamaConfig, LlamaForCausalLM
+
+from models.training.lora import token_losses
+from models.training.packing import Lesson, pack
+from vistdesk.inference.decoding import Decoder, Request
+
+ALPHABET = "\0\n abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ:"
+
+
+class Letters:
+    eos_token_id = 0
+
+    def encode(self, text, **options):
+        return [ALPHABET.index(letter) for letter in text]
+
+    def decode(self, tokens, **options):
+        return "".join(ALPHABET[token] for token in tokens if token)
+
+
+@pytest.fixture(scope="module")
+def llama():
+    torch.manual_seed(0)
+    config = LlamaConfig(
+        vocab_size=len(ALPHABET),
+        hidden_size=32,
+        intermediate_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=4,
+        num_key_value_heads=2,
+        initializer_range=0.3,
+    )
+    return LlamaForCausalLM(config).eval().requires_grad_(False)
+
+
+@pytest.fixture
+def decoder(llama):
+    return Decoder(llama.model, llama.lm_head, Letters())
+
+
+def plainly(llama, prompt, rank, limit):
+    tokens, scores = Letters().encode(prompt), []
+    while len(scores) < limit and not (scores and tokens[-1] < 2):
+        values, order = llama(torch.tensor([tokens])).logits[0, -1].log_softmax(0).sort(descending=True)
+        choice = 0 if scores else rank
+        tokens.append(int(order[choice]))
+        scores.append(float(values[choice]))
+    return " ".join(Letters().decode(tokens[len(prompt) :]).split()), sum(scores) / len(scores), tokens[-1] < 2
+
+
+def test_branches_and_a_reused_cache_give_what_plain_decoding_gives(llama, decoder):
+    rounds = [["the cat:", "the cow:", "a dog:", "the"], ["a dog: ran", "the cow:"], ["Zebra:"], ["Zebra:"]]
+    for prompts in rounds:
+        for prompt, drafts in zip(prompts, decoder.complete([Request(p, 8, 3) for p in prompts]), strict=True):
+            for rank, draft in enumerate(drafts):
+                text, score, finished = plainly(llama, prompt, rank, 8)
+                assert (draft.text, draft.score, draft.finished) == (text, pytest.approx(score, abs=1e-3), finished)
+
+
+def test_sampling_follows_the_seed(decoder):
+    def texts(seed):
+        return [draft.text for draft in decoder.complete([Request("the cat:", 8, 4, 0.9)], seed)[0]]
+
+    assert texts(1) == texts(1) != texts(2)
+    assert len(set(texts(1))) > 1
+
+
+def test_packed_lessons_have_the_losses_of_separate_ones(llama):
+    lessons = [
+        Lesson("a", "the cat:", "sat"),
+        Lesson("b", "the cat: sat\nthen:", "ran"),
+        Lesson("c", "the cow:", "ate"),
+    ]
+    separate = []
+    for lesson in lessons:
+        tokens = torch.tensor(Letters().encode(f"{lesson.prompt} {lesson.target}\n"))
+        losses = torch.nn.functional.cross_entropy(llama(tokens[None]).logits[0, :-1], tokens[1:], reduction="none")
+        separate += losses[len(lesson.prompt) - 1 :].tolist()
+    packed = pack(lessons, Letters().encode)
+    assert token_losses(llama, packed).tolist() == pytest.approx(separate, abs=1e-4)
+    assert len(packed.tokens) == len("the cat: sat\nthen: ran") + len("ow: ate")

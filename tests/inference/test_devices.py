@@ -1,0 +1,45 @@
+import pytest
+import torch
+
+from vistdesk.errors import VistdeskError
+from vistdesk.inference.devices import pick_device, pick_dtype
+
+
+@pytest.fixture
+def cards(monkeypatch):
+    """Pretend that the `present` devices exist, and that only the `working` ones can compute."""
+    ones = torch.ones
+
+    def pretend(present, working):
+        def make(*size, device):
+            if device not in working:
+                raise RuntimeError("no kernel image is available")
+            return ones(*size)
+
+        monkeypatch.setattr(torch.cuda, "is_available", lambda: "cuda" in present)
+        monkeypatch.setattr(torch.backends.mps, "is_available", lambda: "mps" in present)
+        monkeypatch.setattr(torch, "ones", make)
+
+    return pretend
+
+
+@pytest.mark.parametrize(
+    ("present", "working", "chosen"),
+    [("cuda", "cuda", "cuda"), ("mps", "mps", "mps"), ("cuda", "", "cpu"), ("", "", "cpu")],
+)
+def test_auto_takes_the_first_device_that_works(cards, present, working, chosen):
+    cards(present, working)
+    assert pick_device("auto").type == chosen
+
+
+def test_a_device_that_is_asked_for_must_work(cards):
+    cards("cuda", "")
+    with pytest.raises(VistdeskError, match="'cuda' cannot be used"):
+        pick_device("cuda")
+
+
+@pytest.mark.parametrize(("native", "dtype"), [(True, torch.bfloat16), (False, torch.float32)])
+def test_bfloat16_only_where_the_cpu_has_it(monkeypatch, native, dtype):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
+    assert pick_dtype(torch.device("cpu")) == dtype
+    assert pick_dtype(torch.device("mps")) == torch.float32

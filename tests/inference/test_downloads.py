@@ -1,0 +1,80 @@
+"""Downloads, from a stand-in for the hub on the loopback address."""
+
+import hashlib
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from huggingface_hub import constants
+
+from vistdesk.errors import VistdeskError
+from vistdesk.inference import downloads
+from vistdesk.inference.catalog import BaseModel
+
+COMMIT = "a" * 40
+FILES = {"config.json": b"{}", "model.safetensors": bytes(3_000_000)}
+MODEL = BaseModel("some/model", 3, tuple(FILES))
+
+
+class Hub(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.requests += 1
+        content = self.server.files.get(self.path.rpartition("/")[2])
+        if content is None:
+            self.send_error(403)
+            return b""
+        self.send_response(200)
+        self.send_header("X-Repo-Commit", COMMIT)
+        self.send_header("ETag", hashlib.sha256(content).hexdigest())
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        return content
+
+    def do_GET(self):
+        self.wfile.write(self.do_HEAD())
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture
+def hub(monkeypatch, home):
+    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.files, server.requests = dict(FILES), 0
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setattr(
+            constants, "HUGGINGFACE_CO_URL_TEMPLATE", address + "/{repo_id}/resolve/{revision}/{filename}"
+        )
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(home / "hub"))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+        yield server
+        server.shutdown()
+
+
+def test_a_model_is_fetched_once_with_progress(hub):
+    reports = []
+    folder = downloads.fetch([MODEL], reports.append)[MODEL]
+    assert folder.name == COMMIT
+    assert {name: (folder / name).read_bytes() for name in FILES} == FILES
+    assert [(reports[i].done, reports[i].total) for i in (0, -1)] == [(0, 3), (3, 3)]
+    hub.requests = 0
+    assert downloads.fetch([MODEL], pytest.fail) == {MODEL: folder}
+    assert hub.requests == 0
+
+
+def test_half_a_model_is_not_taken_for_one(hub):
+    del hub.files["model.safetensors"]
+    with pytest.raises(VistdeskError, match="some/model could not be downloaded"):
+        downloads.fetch([MODEL], lambda progress: None)
+    assert downloads.find(MODEL) is None
+    hub.files = FILES
+    assert downloads.fetch([MODEL], lambda progress: None) == {MODEL: downloads.find(MODEL)}
+
+
+def test_offline_says_what_is_missing(hub, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(VistdeskError, match=r"some/model .* internet connection to fetch 3 MB"):
+        downloads.fetch([MODEL], lambda progress: None)
