@@ -1,0 +1,81 @@
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from vistdesk.errors import VistdeskError
+from vistdesk.library.store import Library
+from vistdesk.story.stretch import sentences, stretched
+
+
+def run_sql(home, script):
+    with closing(sqlite3.connect(home / "library.db")) as connection:
+        connection.executescript(script)
+
+
+@pytest.mark.parametrize("taken", ["2022-02-16T12:55:41", "2022-02-16T12:55:41+01:00"])
+def test_a_story_comes_back_equal_with_its_pictures(story, copies, taken):
+    first = story.moments[0]
+    photo = replace(first.photo, taken=datetime.fromisoformat(taken), position=(41.9, 12.5))
+    story = story.with_moment(replace(first, photo=photo))
+    story_id = Library().add(story, copies)
+    shutil.rmtree(copies)
+    library = Library()
+    assert library.get(story_id) == story
+    assert library.get(story_id).moments[0].photo.taken.isoformat() == taken
+    (entry,) = library.entries()
+    assert (entry.id, entry.title, entry.photos) == (story_id, story.title.text, 5)
+    assert entry.cover.is_file()
+    assert len(list(library.copies.iterdir())) == 5
+
+
+def test_a_change_is_kept(story, copies):
+    story_id = Library().add(story, copies)
+    Library().replace(story_id, stretched(story, 9))
+    assert len(sentences(Library().get(story_id))) == 9
+
+
+def test_an_id_is_never_used_again(story, copies, home):
+    Library().add(story, copies)
+    run_sql(home, "DELETE FROM stories")
+    assert Library().add(story, copies) == 2
+
+
+def test_no_row_is_written_without_its_pictures(story, copies):
+    next(copies.iterdir()).unlink()
+    with pytest.raises(VistdeskError):
+        Library().add(story, copies)
+    assert Library().entries() == []
+
+
+def test_several_users_can_open_and_fill_a_new_library_at_once(story, copies):
+    with ThreadPoolExecutor(6) as threads:
+        assert sorted(threads.map(lambda _: Library().add(story, copies), range(6))) == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_damaged_library_is_explained_and_left_alone(home):
+    (home / "library.db").write_bytes(b"not a database" * 100)
+    with pytest.raises(VistdeskError, match="not a database"):
+        Library()
+    assert (home / "library.db").read_bytes() == b"not a database" * 100
+
+
+def test_a_newer_library_is_refused(home):
+    Library()
+    run_sql(home, "INSERT INTO _sqlite_migrations (migration_set, name, applied_at) VALUES ('vistdesk', 'later', '')")
+    with pytest.raises(VistdeskError, match="newer vistdesk"):
+        Library()
+
+
+def test_the_first_format_still_opens(home):
+    run_sql(home, (Path(__file__).parent / "format-1.sql").read_text(encoding="utf-8"))
+    story = Library().get(1)
+    assert story.title.text == "Zoë's kites"
+    assert story.settings.place == "Rome"
+    assert [sentence.kind for sentence in sentences(story)] == ["photo", "bridge", "photo"]
+    assert story.chapters[0].graph.chosen(story.moments[1].photo.id, "caption") == "A kite number 1."

@@ -1,0 +1,1 @@
+"""Turn a story into a file, one module for each format."""

@@ -1,0 +1,60 @@
+"""A story as the JSON of the command-line contract."""
+
+from dataclasses import asdict
+from typing import Any
+
+from vistdesk.album.photo import Photo
+from vistdesk.story import stretch
+from vistdesk.story.value import Story
+
+
+def photo_record(photo: Photo) -> dict[str, Any]:
+    return {
+        "path": photo.path,
+        "width": photo.width,
+        "height": photo.height,
+        "taken": photo.taken.isoformat() if photo.taken else None,
+        "position": list(photo.position) if photo.position else None,
+        "place": photo.place,
+    }
+
+
+def story_record(story: Story, story_id: int | None) -> dict[str, Any]:
+    shortest, longest = stretch.length_range(story)
+    index = {moment.photo.id: i for i, moment in enumerate(story.moments)}
+    ranked = stretch.ranked_bridges(story)
+    graphs = [chapter.graph for chapter in story.chapters]
+    settings = asdict(story.settings)
+    return {
+        "id": story_id,
+        "title": story.title.text,
+        "length": stretch.current_length(story),
+        "min_length": shortest,
+        "max_length": longest,
+        "recommended_length": stretch.recommended_length(story),
+        "sentences": [asdict(sentence) for sentence in stretch.sentences(story)],
+        "occasion": story.settings.occasion or story.chapters[0].occasion.text,
+        "bridges": [
+            {
+                "photo": i,
+                "idea": moment.bridge.idea,
+                "text": moment.bridge.sentence.text,
+                "score": moment.bridge.sentence.score,
+                "shown_from": shortest + ranked.index(i) + 1,
+            }
+            for i, moment in enumerate(story.moments)
+            if moment.bridge
+        ],
+        "photos": [
+            photo_record(m.photo) | {"caption": m.caption.text, "themes": list(m.themes)} for m in story.moments
+        ],
+        "graph": {
+            "nodes": [asdict(node) | {"photo": index[node.photo]} for graph in graphs for node in graph.nodes],
+            "edges": [asdict(edge) for graph in graphs for edge in graph.edges],
+            "path": [node for graph in graphs for node in graph.path],
+        },
+        "skipped": [asdict(skipped) for skipped in story.skipped],
+        "seed": settings.pop("seed"),
+        "settings": settings,
+        "models": dict(story.models),
+    }

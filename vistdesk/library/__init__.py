@@ -1,0 +1,1 @@
+"""Saved stories and their display copies."""
