@@ -1,0 +1,64 @@
+import time
+
+import psutil
+import pytest
+
+from vistdesk.story.value import Settings, retold
+from vistdesk.worker.client import Worker
+from vistdesk.worker.messages import Failed, Finished, Working
+
+
+@pytest.fixture
+def worker():
+    worker = Worker("tests.scripted:load")
+    yield worker
+    worker.close()
+
+
+def wait_for(worker, wanted):
+    deadline = time.monotonic() + 60
+    while time.monotonic() < deadline:
+        for answer in worker.poll():
+            if wanted(answer):
+                return answer
+        time.sleep(0.01)
+    pytest.fail("the worker did not answer")
+
+
+def last_answer(worker):
+    return wait_for(worker, lambda answer: not isinstance(answer, Working))
+
+
+def hold(worker, draft, copies, home):
+    (home / "hold").touch()
+    worker.submit(draft, copies)
+    wait_for(worker, lambda answer: answer.progress.stage == "infer")
+
+
+def test_cancel_keeps_the_models_and_drops_the_late_answers(worker, draft, story, copies, home):
+    hold(worker, retold(draft, Settings(seed=9)), copies, home)
+    worker.cancel()
+    assert not worker.busy
+    (home / "hold").unlink()
+    worker.submit(draft, copies)
+    assert last_answer(worker) == Finished(2, story, "paper")
+    assert (home / "loads").read_text() == "x"
+    assert not (home / "library.db").exists()
+
+
+def test_a_killed_worker_is_reported_and_replaced(worker, draft, story, copies, home):
+    hold(worker, draft, copies, home)
+    psutil.Process(worker.pid).kill()
+    assert "stopped unexpectedly" in last_answer(worker).message
+    (home / "hold").unlink()
+    worker.submit(draft, copies)
+    assert last_answer(worker).story == story
+
+
+def test_a_failed_load_is_tried_again(worker, draft, story, copies, home):
+    (home / "offline").touch()
+    worker.submit(draft, copies)
+    assert last_answer(worker) == Failed(1, "The models could not be downloaded.")
+    (home / "offline").unlink()
+    worker.submit(draft, copies)
+    assert last_answer(worker).story == story
