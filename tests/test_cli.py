@@ -1,0 +1,148 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from vistdesk import telling
+from vistdesk.cli import commands
+from vistdesk.errors import VistdeskError
+from vistdesk.library.store import Library
+
+
+@pytest.fixture
+def loads(monkeypatch, scripted):
+    devices = []
+    monkeypatch.setattr(telling, "load_models", lambda device, report: devices.append(device) or scripted.models())
+    return devices
+
+
+@pytest.fixture
+def run(loads):
+    return lambda *arguments: CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
+
+
+def test_tell_prints_the_contract_and_show_repeats_it(run, album):
+    paths = album()
+    before = [path.read_bytes() for path in paths]
+    result = run("tell", *paths, "--json", "--length", 7, "--voice", "I", "--seed", 4, "--title", "Zoë")
+    told = json.loads(result.stdout)
+    assert "Writing" in result.stderr
+    assert [told[key] for key in ("id", "title", "length", "min_length", "max_length", "seed")] == [
+        1,
+        "Zoë",
+        7,
+        5,
+        9,
+        4,
+    ]
+    assert told["settings"]["voice"] == "I"
+    assert told["models"] == {"scripted": "1"}
+    assert [photo["path"] for photo in told["photos"]] == list(map(str, paths))
+    assert set(told["photos"][0]) == {"path", "width", "height", "taken", "position", "place", "caption", "themes"}
+    assert [s["photo"] for s in told["sentences"] if s["kind"] == "photo"] == [0, 1, 2, 3, 4]
+    assert [s["text"] for s in told["sentences"] if s["kind"] == "bridge"] == [
+        b["text"] for b in told["bridges"] if b["shown_from"] <= 7
+    ]
+    assert set(told["graph"]["path"]) < {node["id"] for node in told["graph"]["nodes"]}
+    assert set(told.pop("timings")) == {"load", "read", "see", "infer", "plan", "write", "bridge"}
+    assert told.pop("device") == "paper"
+    assert json.loads(run("show", 1, "--json").stdout) == told
+    assert [(row["id"], row["title"]) for row in json.loads(run("list", "--json").stdout)] == [(1, "Zoë")]
+    assert [path.read_bytes() for path in paths] == before
+
+
+def test_a_story_outlives_its_originals(run, album, tmp_path):
+    folder = album()[0].parent
+    run("tell", folder)
+    shutil.rmtree(folder)
+    assert run("export", 1, tmp_path / "a.html", "--length", 9).exit_code == 0
+    assert (tmp_path / "a.html").read_text(encoding="utf-8").count("Then came") == 4
+    assert len(run("show", 1, "--length", 6).stdout.splitlines()) == 2 + 6
+
+
+def test_each_loads_once_and_goes_on_past_a_bad_album(run, loads, album, tmp_path, home):
+    result = run("tell", album(2, "a")[0].parent, tmp_path / "gone", album(3, "b")[0].parent, "--each", "--no-save")
+    stories = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(story["id"], story["min_length"]) for story in stories] == [(None, 2), (None, 3)]
+    assert result.exit_code == 1
+    assert "gone" in result.stderr
+    assert loads == ["auto"]
+    assert not list(home.iterdir())
+
+
+def test_a_bad_file_among_good_ones_is_skipped_and_named(run, album, tmp_path):
+    (tmp_path / "notes.txt").write_text("hello")
+    paths = [*album(2), tmp_path / "notes.txt"]
+    for command in ("tell", "photos"):
+        result = run(command, *paths, "--json")
+        assert [skipped["path"] for skipped in json.loads(result.stdout)["skipped"]] == [str(paths[-1])]
+        assert "notes.txt: it is not an image" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["tell"], "No photos were given"),
+        (["tell", "gone.jpg"], "gone.jpg: there is no such file"),
+        (["tell", "empty"], "no photos in empty"),
+        (["tell", "words.jpg"], "words.jpg: it is not an image"),
+        (["tell", "album", "--length", 10], "5 photos give 5 to 9"),
+        (["tell", "album", "--length", 0], "5 photos give 5 to 9"),
+        (["tell", "album", "--people", "x" * 201], "limit is 200"),
+        (["tell", "many"], "more than 12 photos"),
+        (["photos", "words.jpg"], "words.jpg: it is not an image"),
+        (["show", 7], "no story 7"),
+        (["show", 10**30], "no story"),
+        (["export", 7, "a.html"], "no story 7"),
+    ],
+)
+def test_bad_input_gets_one_message_before_any_model_loads(
+    run, loads, album, tmp_path, monkeypatch, arguments, message
+):
+    monkeypatch.chdir(tmp_path)
+    album()
+    album(13, "many")
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "words.jpg").write_text("hello")
+    result = run(*arguments)
+    assert (result.exit_code, result.stdout, loads) == (1, "", [])
+    assert len(result.stderr.splitlines()) == 1
+    assert message in result.stderr
+
+
+def test_a_story_that_cannot_be_saved_is_still_printed(run, album, monkeypatch):
+    def full(*arguments):
+        raise VistdeskError("The disk is full.")
+
+    monkeypatch.setattr(Library, "add", full)
+    result = run("tell", *album())
+    assert result.exit_code == 1
+    assert "Up went a kite" in result.stdout
+    assert "The disk is full." in result.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments", [["show", "1", "--length", "9"], ["list"], ["export", "1", "a.md"], ["photos", "album"]]
+)
+def test_reading_commands_import_neither_torch_nor_qt(story, copies, tmp_path, arguments):
+    Library().add(story, copies)
+    command = [sys.executable, "-X", "importtime", "-m", "vistdesk", *arguments]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert "click" in imported
+    assert not imported & {"torch", "transformers", "PySide6"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_without_a_display_the_window_and_doctor_say_so(run, monkeypatch, home):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    assert "no display" in run().stderr
+    report = subprocess.run(
+        [sys.executable, "-X", "utf8", "-m", "vistdesk", "doctor"], capture_output=True, encoding="utf-8", check=True
+    ).stdout
+    for expected in ("no display", str(home), "SmolVLM", "writer: ready", "Device"):
+        assert expected in report

@@ -1,0 +1,48 @@
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import run
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.mark.parametrize(
+    ("platform", "nvidia", "label"),
+    [
+        ("linux", False, "+cpu"),
+        ("linux", True, ""),
+        ("win32", True, "+cu130"),
+        ("win32", False, ""),
+        ("darwin", False, ""),
+    ],
+)
+def test_every_attempt_asks_for_the_build_that_suits_the_machine(platform, nvidia, label):
+    assert {attempt[0] for attempt in run.torch_attempts(platform, nvidia)} == {f"torch=={run.TORCH}{label}"}
+
+
+def test_run_py_installs_the_tested_torch():
+    assert f"torch=={run.TORCH}" in (ROOT / run.TESTED).read_text().splitlines()
+
+
+def test_the_wheel_holds_the_code_and_weights_but_no_training(tmp_path):
+    source = tmp_path / "source"
+    for name in ("vistdesk", "models", "resources"):
+        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__", "checkpoints"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, source)
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation"], cwd=source, check=True)
+    with zipfile.ZipFile(next((source / "dist").glob("*.whl"))) as wheel:
+        names = set(wheel.namelist())
+        for adapter in ("writer", "commonsense"):
+            for name in ("adapter_model.safetensors", "adapter_config.json", "README.md"):
+                assert (
+                    wheel.read(f"vistdesk/models/{adapter}/{name}") == (ROOT / "models" / adapter / name).read_bytes()
+                )
+    assert names >= {path.relative_to(ROOT).as_posix() for path in (ROOT / "vistdesk").rglob("*.py")}
+    assert names >= {f"vistdesk/resources/{path.name}" for path in (source / "resources").iterdir()}
+    assert not [name for name in names if "/training/" in name or "/corpus/" in name]

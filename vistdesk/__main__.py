@@ -1,0 +1,6 @@
+"""`python -m vistdesk`."""
+
+from vistdesk.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,218 @@
+"""The command line. Results go to standard output; progress and warnings to standard error."""
+
+import io
+import json
+import logging
+import multiprocessing
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from vistdesk import __version__
+from vistdesk.album.gathering import Album, gather, require_photos, staging_folder
+from vistdesk.errors import VistdeskError
+from vistdesk.export.formats import export as export_story
+from vistdesk.export.record import photo_record, story_record
+from vistdesk.library.store import Library
+from vistdesk.logs import log_file, start_log
+from vistdesk.story.stretch import sentences, stretched
+from vistdesk.story.value import Settings, Story, Tone, Voice
+
+_PATH = click.Path(path_type=Path, readable=False)
+_paths = click.argument("paths", metavar="PATH...", nargs=-1, type=_PATH)
+_story_id = click.argument("story_id", metavar="ID", type=int)
+_length = click.option(
+    "--length", type=int, metavar="N", help="Sentences: from one a photo to one less than two a photo."
+)
+_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except VistdeskError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="vistdesk")
+@click.pass_context
+def commands(context: click.Context) -> None:
+    """Tell the story of a day from its photos. Without a command, open the window."""
+    if context.invoked_subcommand is None:
+        context.invoke(open_window, paths=())
+
+
+@commands.command("open")
+@_paths
+def open_window(paths: tuple[Path, ...]) -> None:
+    """Open the window, with these photos or folders in it."""
+    from vistdesk.ui.display import check_display
+
+    check_display()
+    from vistdesk.ui.application import run_window
+
+    sys.exit(run_window(paths))
+
+
+@commands.command()
+@_paths
+@_length
+@click.option(
+    "--voice", type=click.Choice(get_args(Voice), case_sensitive=False), default="we", help="Who tells it. Default: we."
+)
+@click.option("--tone", type=click.Choice(get_args(Tone), case_sensitive=False), default="warm", help="Default: warm.")
+@click.option("--people", default="", help='Who was there, such as "my sister Maya".')
+@click.option("--place", default="", help="Where it was.")
+@click.option("--occasion", default="", help="What it was. Default: the writer names it.")
+@click.option("--title", default="", help="Default: the writer gives one.")
+@click.option(
+    "--seed",
+    type=click.IntRange(-(2**63), 2**63 - 1),
+    metavar="N",
+    default=0,
+    help="Another seed gives another story. Default: 0.",
+)
+@click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto", help="Default: auto.")
+@_json
+@click.option("--each", is_flag=True, help="Tell one story for each PATH, and print JSON Lines.")
+@click.option("--no-save", is_flag=True, help="Leave the library as it is.")
+def tell(
+    paths: tuple[Path, ...],
+    length: int | None,
+    title: str,
+    device: str,
+    as_json: bool,
+    each: bool,
+    no_save: bool,
+    **settings: Any,
+) -> None:
+    """Tell the story of these photos or folders, and save it."""
+    from vistdesk.telling import Teller
+
+    _require(paths)
+    library = None if no_save else Library()
+    teller = Teller(device, Settings(**settings), title, length)
+    failed = False
+    for album_paths in [(path,) for path in paths] if each else [paths]:
+        with staging_folder() as copies:
+            try:
+                draft = teller.prepare(album_paths, copies)
+            except VistdeskError as error:
+                click.ClickException(str(error)).show()
+                failed = True
+                continue
+            _warn(draft)
+            story, timings = teller.tell(draft, copies)
+            story_id = None
+            try:
+                story_id = library.add(story, copies) if library else None
+            finally:  # a story that cannot be saved is still shown
+                _print(story, story_id, as_json or each, timings=timings, device=teller.device)
+        if story_id:
+            click.echo(f"Saved as story {story_id}.", err=True)
+    if failed:
+        sys.exit(1)
+
+
+@commands.command()
+@_story_id
+@_length
+@_json
+def show(story_id: int, length: int | None, as_json: bool) -> None:
+    """Print a saved story."""
+    _print(stretched(Library().get(story_id), length), story_id, as_json)
+
+
+@commands.command("list")
+@_json
+def list_stories(as_json: bool) -> None:
+    """List the saved stories, the newest first."""
+    entries = Library().entries()
+    if as_json:
+        _echo_json(
+            [{"id": e.id, "title": e.title, "created": e.created.isoformat(), "photos": e.photos} for e in entries]
+        )
+        return
+    for entry in entries:
+        click.echo(f"{entry.id:>4}  {entry.created:%Y-%m-%d}  {entry.title}")
+    if not entries:
+        click.echo("There are no saved stories yet. `vistdesk tell PATH...` makes one.", err=True)
+
+
+@commands.command()
+@_story_id
+@click.argument("file", type=_PATH)
+@_length
+def export(story_id: int, file: Path, length: int | None) -> None:
+    """Write a saved story to FILE, as .html or .md."""
+    library = Library()
+    export_story(stretched(library.get(story_id), length), library.copies, file)
+    click.echo(f"Exported story {story_id} to {file}.", err=True)
+
+
+@commands.command()
+@_paths
+@_json
+def photos(paths: tuple[Path, ...], as_json: bool) -> None:
+    """Show what vistdesk reads from these photos or folders."""
+    _require(paths)
+    album = gather(paths)
+    if as_json:
+        _echo_json({"photos": [photo_record(p) for p in album.photos], "skipped": [asdict(s) for s in album.skipped]})
+    else:
+        for photo in album.photos:
+            position = photo.position and "{:.5f}, {:.5f}".format(*photo.position)
+            facts = [photo.path, f"{photo.width}x{photo.height}", photo.taken and photo.taken.isoformat(), position]
+            click.echo("  ".join(fact for fact in facts if fact))
+    _warn(require_photos(album, paths))
+
+
+@commands.command()
+def doctor() -> None:
+    """Show the device, models and folders, and what to mend."""
+    from vistdesk.doctor import examine
+
+    findings = examine()
+    for finding in findings:
+        click.echo(f"{finding.subject:<12} {finding.state}")
+    remedies = [finding.remedy for finding in findings if finding.remedy]
+    click.echo("\nTo mend:\n- " + "\n- ".join(remedies) if remedies else "\nNothing to mend.")
+
+
+def _require(paths: tuple[Path, ...]) -> None:
+    if not paths:
+        raise VistdeskError("No photos were given. Name some photos, or a folder of them.")
+
+
+def _warn(source: Album | Story) -> None:
+    for skipped in source.skipped:
+        click.echo(f"Skipped {skipped}.", err=True)
+
+
+def _print(story: Story, story_id: int | None, as_json: bool, **more: object) -> None:
+    if as_json:
+        _echo_json(story_record(story, story_id) | more)
+    else:
+        click.echo("\n".join([story.title.text, "", *(sentence.text for sentence in sentences(story))]))
+
+
+def _echo_json(value: object) -> None:
+    # As bytes, so that it is UTF-8 whatever the terminal's encoding.
+    click.echo(json.dumps(value, ensure_ascii=False).encode())
+
+
+def main() -> None:
+    multiprocessing.freeze_support()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    start_log("vistdesk")
+    try:
+        commands(prog_name="vistdesk")
+    except Exception as error:
+        logging.getLogger(__name__).exception("unexpected error")
+        sys.exit(f"Error: something unexpected went wrong ({error!r}). The details are in {log_file('vistdesk')}.")

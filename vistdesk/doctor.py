@@ -1,0 +1,76 @@
+"""Examine an installation without loading a model."""
+
+import platform
+import shutil
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from vistdesk import __version__
+from vistdesk.errors import VistdeskError
+from vistdesk.folders import library_folder, log_folder
+from vistdesk.inference import downloads
+from vistdesk.inference.catalog import ADAPTERS, BASE_MODELS
+from vistdesk.inference.loading import adapter_revision
+from vistdesk.library.store import Library
+from vistdesk.ui.display import check_display
+
+
+@dataclass(frozen=True)
+class Finding:
+    subject: str
+    state: str
+    remedy: str = ""
+
+
+def examine() -> list[Finding]:
+    return [
+        Finding("Version", f"vistdesk {__version__}, Python {platform.python_version()}, torch {version('torch')}"),
+        _device(),
+        *_models(),
+        Finding("Model cache", str(downloads.cache_folder())),
+        _library(),
+        Finding("Logs", str(log_folder())),
+        _window(),
+    ]
+
+
+def _device() -> Finding:
+    from vistdesk.inference.devices import describe, pick_device
+
+    device = pick_device("auto")
+    remedy = ""
+    if device.type == "cpu" and shutil.which("nvidia-smi"):
+        remedy = (
+            "There is an NVIDIA driver, but this torch cannot use the card. Update the driver, then delete .venv and "
+            "start run.py again, or install a CUDA build as https://pytorch.org/get-started/locally/ describes."
+        )
+    return Finding("Device", describe(device), remedy)
+
+
+def _models() -> list[Finding]:
+    findings = []
+    for model in BASE_MODELS:
+        folder = downloads.find(model)
+        state = f"ready, revision {folder.name[:12]}" if folder else f"downloads on first use ({model.megabytes} MB)"
+        findings.append(Finding("Model", f"{model.repo}: {state}"))
+    for name in ADAPTERS:
+        try:
+            findings.append(Finding("Adapter", f"{name}: ready, revision {adapter_revision(name)}"))
+        except VistdeskError as error:
+            findings.append(Finding("Adapter", f"{name}: missing", str(error)))
+    return findings
+
+
+def _library() -> Finding:
+    try:
+        return Finding("Library", f"{library_folder()} (stories: {len(Library().entries())})")
+    except VistdeskError as error:
+        return Finding("Library", f"{library_folder()} (cannot be opened)", str(error))
+
+
+def _window() -> Finding:
+    try:
+        check_display()
+    except VistdeskError as error:
+        return Finding("Window", "cannot open", str(error))
+    return Finding("Window", "ready")

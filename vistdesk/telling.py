@@ -1,0 +1,58 @@
+"""Tell stories in this process, with a progress bar on standard error."""
+
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from tqdm import tqdm
+
+from vistdesk import pipeline
+from vistdesk.album.gathering import gather, require_photos
+from vistdesk.inference.loading import load_models
+from vistdesk.inference.protocols import Models
+from vistdesk.progress import Progress
+from vistdesk.story.stretch import stretched
+from vistdesk.story.value import MAX_PHOTOS, Settings, Story, new_story
+
+
+class Teller:
+    """Loads the models for the first story that gets past `prepare`, and keeps them for the rest."""
+
+    def __init__(self, device: str, settings: Settings, title: str = "", length: int | None = None) -> None:
+        self.device = device
+        self._settings, self._title, self._length = settings, title, length
+        self._models: Models | None = None
+        self._reading = 0.0
+
+    def prepare(self, paths: Sequence[Path], copies: Path) -> Story:
+        """Read the photos and check the request, so that bad input is refused before any model loads."""
+        started = time.perf_counter()
+        album = require_photos(gather(paths, copies, MAX_PHOTOS), paths)
+        self._reading = time.perf_counter() - started
+        return stretched(new_story(album.photos, self._settings, self._title, album.skipped), self._length)
+
+    def tell(self, draft: Story, copies: Path) -> tuple[Story, dict[str, float]]:
+        """Give the story, and the seconds of each stage."""
+        on_terminal = sys.stderr.isatty()
+        with tqdm(
+            total=100, bar_format="{percentage:3.0f}%|{bar:24}| {desc}", leave=False, disable=not on_terminal
+        ) as bar:
+            shown = None
+
+            def report(progress: Progress) -> None:
+                nonlocal shown
+                if on_terminal:
+                    bar.n = progress.percent
+                    bar.set_description_str(progress.label)
+                elif shown != (step := (progress.stage, progress.percent // 10)):  # a log gets a line now and then
+                    shown = step
+                    print(f"{progress.percent:3}% {progress.label}", file=sys.stderr, flush=True)
+
+            started = time.perf_counter()
+            if not self._models:
+                self._models = load_models(self.device, report)
+                self.device = self._models.device
+            timings = {"load": time.perf_counter() - started, "read": self._reading}
+            story, stages = pipeline.run(pipeline.update(draft, self._models, copies), report)
+        return story, {stage: round(seconds, 3) for stage, seconds in (timings | stages).items()}
