@@ -12,6 +12,7 @@ from typing import Any
 import torch
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 from safetensors.torch import save_file
+from torch.nn.functional import cross_entropy, pad
 from transformers import AutoModelForCausalLM, AutoTokenizer, get_linear_schedule_with_warmup
 
 from models.training.packing import Lesson, Pack, pack
@@ -103,16 +104,19 @@ def train(recipe: Recipe, steps: Sequence[Step], held_out: Step, out: Path) -> N
 def token_losses(model: Any, one: Pack) -> torch.Tensor:
     """The cross-entropy of each label. The output layer runs on labelled tokens alone."""
     device = model.device
-    bias = torch.zeros_like(one.mask, dtype=model.dtype).masked_fill(~one.mask, torch.finfo(model.dtype).min)
+    # A CPU compiles and caches kernels for each length that it meets, so keep the lengths few.
+    padding = (0, -len(one.tokens) % 32)
+    mask = pad(one.mask, padding * 2)
+    bias = torch.zeros_like(mask, dtype=model.dtype).masked_fill(~mask, torch.finfo(model.dtype).min)
     with torch.autocast(device.type, model.dtype, enabled=model.dtype != torch.float32):
         logits = model(
-            input_ids=one.tokens[None].to(device),
-            position_ids=one.positions[None].to(device),
+            input_ids=pad(one.tokens, padding)[None].to(device),
+            position_ids=pad(one.positions, padding)[None].to(device),
             attention_mask=bias[None, None].to(device),
             logits_to_keep=one.sources.to(device),
             use_cache=False,
         ).logits[0]
-    return torch.nn.functional.cross_entropy(logits.float(), one.labels.to(device), reduction="none")
+    return cross_entropy(logits.float(), one.labels.to(device), reduction="none")
 
 
 @torch.no_grad()
