@@ -14,7 +14,7 @@ from vistdesk.story.value import Story
 from vistdesk.ui.look import colours
 from vistdesk.ui.pictures import Pictures
 
-_WIDTH, _GUTTER, _PICTURE_HEIGHT = 204, 44, 96
+_WIDTH, _GUTTER, _PICTURE_HEIGHT = 220, 40, 96
 _PADDING, _WEIGHT_WIDTH, _END_WIDTH = 3, 28, 48
 _ROW_GAP, _GROUP_GAP = 3, 9
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

@@ -57,7 +57,8 @@ class GraphView(QWidget):
         fit = named(QPushButton("Fit"), "Fit the graph in the window")
         fit.clicked.connect(self.canvas.fit)
         legend = QHBoxLayout()
-        legend.setContentsMargins(36, 6, 24, 0)
+        legend.setContentsMargins(36, 0, 24, 0)
+        legend.setSpacing(6)
         for kind, name in _LEGEND.items():
             legend.addWidget(plain_label(f"legend-{kind}", name), alignment=Qt.AlignmentFlag.AlignVCenter)
         legend.addSpacing(8)

@@ -12,7 +12,7 @@ from vistdesk.story.value import Story
 from vistdesk.ui.look import named, plain_label
 from vistdesk.ui.pictures import PictureBox, Pictures
 
-_ROOM = QSize(300, 210)
+_ROOM = QSize(270, 180)
 
 
 class _Row(QWidget):
@@ -74,7 +74,7 @@ class StoryView(QScrollArea):
     def _lay_out(self) -> None:
         page = QWidget()
         column = QVBoxLayout(page)
-        column.setContentsMargins(36, 18, 48, 24)
+        column.setContentsMargins(36, 8, 48, 24)
         column.setSpacing(16)
         for row in self._rows:
             row.remove.clicked.connect(lambda _=False, photo=row.photo: self.remove_asked.emit(photo))

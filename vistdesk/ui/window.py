@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QMainWindow,
     QPushButton,
     QStackedWidget,
-    QTabWidget,
+    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -25,6 +25,8 @@ from vistdesk.ui.pictures import Pictures
 from vistdesk.ui.session import Session
 from vistdesk.ui.sidebar import Sidebar
 from vistdesk.ui.story_view import StoryView
+
+_STORY_TAB, _GRAPH_TAB = 0, 1
 
 
 class Banner(QFrame):
@@ -83,7 +85,7 @@ class Window(QMainWindow):
         self.title = plain_label("title", wrap=True)
         self.story_view = StoryView(self._pictures)
         self.graph_view = GraphView(self._pictures)
-        self.tabs = QTabWidget()
+        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
         self.controls = Controls()
         self._pages = QStackedWidget()
         self._lay_out()
@@ -92,12 +94,17 @@ class Window(QMainWindow):
         self.resize(1240, 700)
 
     def _lay_out(self) -> None:
-        self.title.setContentsMargins(36, 12, 24, 0)
         self.title.setMinimumWidth(1)
-        self.tabs.addTab(self.story_view, "Story")
-        self.tabs.addTab(self.graph_view, "Graph")
+        heading = _packed(QHBoxLayout, self.title, self.tabs, wide=self.title)
+        heading.setContentsMargins(36, 12, 24, 8)
+        views = QStackedWidget()
+        for name, view in (("Story", self.story_view), ("Graph", self.graph_view)):
+            self.tabs.addTab(name)
+            views.addWidget(view)
+        self.tabs.currentChanged.connect(views.setCurrentIndex)
+        self.tabs.currentChanged.connect(lambda tab: self.controls.details.setVisible(tab == _STORY_TAB))
         self._pages.addWidget(self.invitation)
-        self._pages.addWidget(_packed(QVBoxLayout, self.title, self.tabs, self.controls, wide=self.tabs))
+        self._pages.addWidget(_packed(QVBoxLayout, heading, views, self.controls, wide=views))
         main = _packed(QVBoxLayout, self.banner, self._pages, wide=self._pages)
         self.setCentralWidget(_packed(QHBoxLayout, self.sidebar, main, wide=main))
         self.statusBar().setSizeGripEnabled(False)
@@ -155,8 +162,8 @@ class Window(QMainWindow):
             self.graph_view.show_story(story, session.copies)
             planned = bool(story.chapters[0].graph.nodes)
             if not planned:
-                self.tabs.setCurrentWidget(self.story_view)
-            self.tabs.setTabEnabled(self.tabs.indexOf(self.graph_view), planned)
+                self.tabs.setCurrentIndex(_STORY_TAB)
+            self.tabs.setTabEnabled(_GRAPH_TAB, planned)
             self.controls.show_story(story, session.progress, importing=session.importing)
 
     def _start_new(self) -> None:
