@@ -7,6 +7,7 @@ from transformers import LlamaConfig, LlamaForCausalLM
 from models.training.lora import token_losses
 from models.training.packing import Lesson, pack
 from vistdesk.inference.decoding import Decoder, Request
+from vistdesk.inference.llama import Llama
 
 ALPHABET = "\0\n abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ:"
 
@@ -38,7 +39,7 @@ def llama():
 
 @pytest.fixture
 def decoder(llama):
-    return Decoder(llama.model, llama.lm_head, Letters())
+    return Decoder(Llama(llama.model, llama.lm_head, torch.device("cpu"), torch.float64), Letters())
 
 
 def plainly(llama, prompt, rank, limit):

@@ -1,9 +1,10 @@
+import numpy as np
 import pytest
 
-from vistdesk.story.choosing import Draft, best_bridge, best_title, faults
+from vistdesk.story.choosing import Draft, best_bridge, best_sentence, best_title, faults
 from vistdesk.story.prompts import Beat, Brief, sentence_prompt
 from vistdesk.story.tact import is_unfit
-from vistdesk.story.words import themes_in, without_sign_text
+from vistdesk.story.words import main_clause, themes_in, without_sign_text
 
 BRIEF = Brief(("A dog on a beach.",), "beach day", "we", "warm", place="Rome", people="Dr. Maya")
 
@@ -47,11 +48,33 @@ def test_a_title_comes_from_its_story():
         ('People by a sign that says "Side Table".', "People by a sign."),
         ("A cake with the words 'Hapy' written on it and candles.", "A cake and candles."),
         ('A banner that reads "Welcome to', "A banner"),
+        ('A dog with the word "Rex" on its tag.', "A dog."),
         ("A girl reading a friend's book.", "A girl reading a friend's book."),
     ],
 )
 def test_sign_text_is_dropped(caption, tidy):
     assert without_sign_text(caption) == tidy
+
+
+@pytest.mark.parametrize(
+    ("caption", "kept"),
+    [
+        ("Two children are running along a beach with a bin on the left.", "Two children are running along a beach"),
+        ("A boy with a kite runs up a hill.", "A boy with a kite runs up a hill."),
+        ("Hills in the background under a sky.", "Hills under a sky."),
+    ],
+)
+def test_a_caption_keeps_its_subject_and_loses_its_clutter(caption, kept):
+    assert main_clause(caption) == kept
+
+
+def test_a_sentence_that_tells_beats_a_likelier_one_that_copies_its_caption():
+    class AllAlike:
+        def embed(self, texts):
+            return np.ones((len(texts), 1))
+
+    drafts = [Draft("The dog ran on the beach.", -0.4), Draft("Our dog forgot his manners entirely.", -1.1)]
+    assert best_sentence(AllAlike(), drafts, BRIEF, Beat("middle", "A dog ran on a beach."), []) == drafts[1]
 
 
 def test_themes_are_things_and_actions_once_each():

@@ -10,8 +10,8 @@ from statistics import fmean
 from typing import Any
 
 import torch
-from transformers import DynamicCache
 
+from vistdesk.inference.llama import Llama
 from vistdesk.story.choosing import Draft
 
 _TOP_P = 0.9
@@ -40,17 +40,15 @@ class _Branch:
 
 class Decoder:
     def __init__(
-        self, body: Any, head: Any, tokenizer: Any, embed: Callable[[torch.Tensor], torch.Tensor] | None = None
+        self, model: Llama, tokenizer: Any, embed: Callable[[torch.Tensor], torch.Tensor] | None = None
     ) -> None:
-        """`body` is a transformers decoder stack, and `head` its output layer."""
-        self._body, self._head, self._tokenizer = body, head, tokenizer
-        self._embed = embed or body.get_input_embeddings()
+        self._model, self._tokenizer = model, tokenizer
+        self._embed = embed or model.embed
         self.forget()
 
     def forget(self) -> None:
         self._nodes: dict[tuple[int, int], int] = {}  # (parent, token) -> place in the cache
         self._states: list[torch.Tensor] = []
-        self._cache = DynamicCache()
 
     @torch.inference_mode()
     def complete(self, requests: Sequence[Request], seed: int = 0) -> list[list[Draft]]:
@@ -66,7 +64,7 @@ class Decoder:
         random = torch.Generator().manual_seed(seed)
         live = [branch for group in groups for branch in group]
         while live:
-            logits = self._head(torch.stack([self._states[branch.path[-1]] for branch in live]))
+            logits = self._model.logits(torch.stack([self._states[branch.path[-1]] for branch in live]))
             top = logits.float().log_softmax(dim=-1).topk(_TOP_K)
             for branch, values, tokens in zip(live, top.values.cpu(), top.indices.tolist(), strict=True):
                 choice = _choose(branch, values, random)
@@ -96,19 +94,14 @@ class Decoder:
         mask = torch.zeros(len(new), len(self._nodes), dtype=torch.bool)
         for row, (_, path) in zip(mask.numpy(), new, strict=True):
             row[path] = True
-        device = self._body.device
+        device = self._model.device
         try:
-            output = self._body(
-                inputs_embeds=self._embed(torch.tensor([[token for token, _ in new]], device=device)),
-                position_ids=torch.tensor([[len(path) - 1 for _, path in new]], device=device),
-                attention_mask=mask[None, None].to(device),
-                cache=self._cache,
-                use_cache=True,
-            )
+            vectors = self._embed(torch.tensor([token for token, _ in new], device=device))
+            positions = torch.tensor([len(path) - 1 for _, path in new], device=device)
+            self._states += self._model.run(vectors, positions, mask.to(device)).unbind()
         except BaseException:
-            self.forget()  # the cache may hold the new tokens in some layers only
+            self.forget()  # the tree holds tokens that the model does not
             raise
-        self._states += output.last_hidden_state[0].unbind()
 
     def _keep_only(self, prompts: Sequence[Sequence[int]]) -> None:
         """Cut the tree down to what these prompts can reuse."""
@@ -123,14 +116,8 @@ class Decoder:
                 moved[node] = nodes.setdefault((moved[parent], token), len(nodes))
                 parent = node
         kept = list(moved)[1:]
-        if not kept:
-            self.forget()
-            return
         self._nodes, self._states = nodes, [self._states[node] for node in kept]
-        index = torch.tensor(kept, device=self._body.device)
-        layers: Any = self._cache.layers
-        for layer in layers:
-            layer.keys, layer.values = layer.keys.index_select(2, index), layer.values.index_select(2, index)
+        self._model.keep(kept)
 
 
 def _choose(branch: _Branch, log_probabilities: torch.Tensor, random: torch.Generator) -> int:

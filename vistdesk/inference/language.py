@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any, get_args
 
 import torch
-from peft import PeftModel
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from vistdesk.folders import trained_model
-from vistdesk.inference.catalog import ADAPTERS
+from vistdesk.inference.adapters import read_adapter
 from vistdesk.inference.decoding import Decoder, Request
+from vistdesk.inference.llama import Llama
 from vistdesk.story import prompts
 from vistdesk.story.choosing import Draft
 from vistdesk.story.prompts import Beat, Brief, Relation, Told
@@ -24,23 +24,19 @@ _TEMPERATURE = 0.6
 
 class LanguageModel:
     def __init__(self, folder: Path, device: torch.device, dtype: torch.dtype) -> None:
-        base: Any = AutoModelForCausalLM.from_pretrained(folder, dtype=dtype)
-        first, *rest = ADAPTERS
-        options: dict[str, Any] = {"autocast_adapter_dtype": False, "torch_device": "cpu"}
-        self._model = PeftModel.from_pretrained(base, trained_model(first), adapter_name=first, **options)
-        for name in rest:
-            self._model.load_adapter(trained_model(name), adapter_name=name, **options)
-        self._model.to(device).eval()
+        base: Any = AutoModelForCausalLM.from_pretrained(folder)
+        adapters = [read_adapter(trained_model(name)) for name in ("writer", "commonsense")]
+        self._model = Llama(base.model, base.lm_head, device, dtype, adapters)
         # A user's text may spell a special token, and must stay text.
         tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
-        self._decoder = Decoder(base.model, base.lm_head, tokenizer)
+        self._decoder = Decoder(self._model, tokenizer)
 
     def forget(self) -> None:
         self._decoder.forget()
 
     def complete(self, adapter: str, requests: Sequence[Request], seed: int = 0) -> list[list[Draft]]:
-        if self._model.active_adapter != adapter:
-            self._model.set_adapter(adapter, inference_mode=True)
+        if self._model.detour != (adapter == "commonsense"):
+            self._model.detour = not self._model.detour
             self.forget()
         return self._decoder.complete(requests, seed)
 
@@ -79,7 +75,7 @@ class AdapterWriter:
 
     def sentences(self, brief: Brief, told: Told, beat: Beat, successor: str, seed: int) -> Sequence[Draft]:
         # A name in a script that the tokenizer hardly knows takes up to a token for each byte.
-        room = 36 + len("".join(beat.mention).encode())
+        room = 28 + len("".join(beat.mention).encode())
         request = Request(prompts.sentence_prompt(brief, told, beat, successor), room, 8, _TEMPERATURE)
         return self._model.complete("writer", [request], seed)[0]
 
@@ -88,6 +84,5 @@ class AdapterWriter:
         return self._model.complete("writer", requests, seed)
 
     def titles(self, brief: Brief, told: Told, seed: int) -> Sequence[Draft]:
-        return self._model.complete("writer", [Request(prompts.title_prompt(brief, told), 16, 6, _TEMPERATURE)], seed)[
-            0
-        ]
+        request = Request(prompts.title_prompt(brief, told), 16, 6, _TEMPERATURE)
+        return self._model.complete("writer", [request], seed)[0]

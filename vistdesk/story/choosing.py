@@ -6,16 +6,22 @@ from dataclasses import dataclass
 
 from vistdesk.story.meaning import Embedder, cosines
 from vistdesk.story.prompts import Beat, Brief
-from vistdesk.story.words import content_words, names
+from vistdesk.story.words import names, stems
 
 # In units of the writer's mean log-probability for a token.
 _GROUNDING = 1.5
 _REPETITION = 1.5
+_ECHO = 2.0
 _SAME_OPENING = 0.2
 _FAULT = 10.0
 
+# The writer finds it easiest to copy its prompt, so a draft earns nothing for being closer to its caption than
+# the corpus's median sentence is (cosine), and pays for taking a larger share of its words from it.
+_GROUNDED = 0.48
+_USUAL_ECHO = 0.33
+
 _CAPTION_TALK = re.compile(
-    r"\b(group of (people|men|women)|in the (background|foreground)|(the|this) (photo|image|picture)"
+    r"\b(group of (people|men|women)|in the (background|foreground)|(the|this) (photo|image|picture)|(photo|picture) shows"
     r"|(a|the|one) (man|woman|person)|on the (left|right))\b",
     re.IGNORECASE,
 )
@@ -57,7 +63,15 @@ def best_sentence(
 ) -> Draft:
     shown = f"{beat.caption} {beat.note}".strip()
     grounding = dict(zip(drafts, cosines(embedder, [(draft.text, shown) for draft in drafts]), strict=True))
-    return max(drafts, key=lambda draft: _merit(draft, brief, others, beat) + _GROUNDING * grounding[draft])
+    prompted = set(stems(f"{beat.caption} {beat.before} {beat.after}"))
+
+    def merit(draft: Draft) -> float:
+        words = stems(draft.text)
+        echo = sum(word in prompted for word in words) / max(len(words), 1)
+        fit = _GROUNDING * min(grounding[draft], _GROUNDED) - _ECHO * max(echo - _USUAL_ECHO, 0)
+        return _merit(draft, brief, others, beat) + fit
+
+    return max(drafts, key=merit)
 
 
 def best_bridge(drafts: Sequence[Draft], brief: Brief, others: Sequence[str]) -> Draft:
@@ -66,10 +80,10 @@ def best_bridge(drafts: Sequence[Draft], brief: Brief, others: Sequence[str]) ->
 
 def best_title(drafts: Sequence[Draft], sentences: Sequence[str]) -> Draft:
     """Prefer a title made of the story's own words."""
-    story = {word[:4] for word in content_words(" ".join(sentences))}
+    story = set(stems(" ".join(sentences)))
 
     def merit(draft: Draft) -> float:
-        words = [word[:4] for word in content_words(draft.text)]
+        words = stems(draft.text)
         if not (draft.finished and words):
             return -_FAULT
         return draft.score + len(story & set(words)) / len(words)
@@ -78,8 +92,8 @@ def best_title(drafts: Sequence[Draft], sentences: Sequence[str]) -> Draft:
 
 
 def _merit(draft: Draft, brief: Brief, others: Sequence[str], beat: Beat | None = None) -> float:
-    words = [word.removesuffix("s") for word in content_words(draft.text)]
-    fresh = set(words) - {word.removesuffix("s") for word in content_words(" ".join(others))}
+    words = stems(draft.text)
+    fresh = set(words) - set(stems(" ".join(others)))
     repeated = 1 - len(fresh) / max(len(words), 1)
     same_opening = sum(other.split()[:n] == draft.text.split()[:n] for other in others for n in (1, 2))
     return (

@@ -23,12 +23,31 @@ _CAPTION_FILLER = frozenset(
 _QUOTED = r"""(?:["“][^"”]*(?:["”]|$)|'[^']*(?:'|$))"""
 _SIGN_TEXT = re.compile(
     rf",? (?:(?:that|which) (?:says?|reads?)|saying|reading|labell?ed|titled|with the (?:words?|text|name|letters))"
-    rf",?:? {_QUOTED}(?: and {_QUOTED})*(?: written)?(?: on it)?"
+    rf",?:? {_QUOTED}(?: and {_QUOTED})*(?: written)?(?: on (?:it|its \w+|them)\b)?"
+)
+_ASIDE = re.compile(r"(?:,? and (?:there|they|another|the \w+ (?:is|are))|,? (?:with|while)|, one of|\.) ")
+_ENOUGH_WORDS = 7
+_WHERE_IN_FRAME = re.compile(
+    r" (?:in the (?:back|fore)ground|(?:in|at|on|from) the \w+ of the (?:image|photo|picture|frame))"
 )
 
 
 def content_words(text: str) -> list[str]:
     return [word for word in re.findall(r"[^\W\d_]{3,}", text.lower()) if word not in _FUNCTION_WORDS]
+
+
+def stems(text: str) -> list[str]:
+    """The content words, cut so that most forms of a word are alike."""
+    return [word.removesuffix("s")[:4] for word in content_words(text)]
+
+
+def main_clause(caption: str) -> str:
+    """A caption without the clutter that a captioner adds once it has named the subject."""
+    for aside in _ASIDE.finditer(caption):
+        if len(caption[: aside.start()].split()) >= _ENOUGH_WORDS:
+            caption = caption[: aside.start()]
+            break
+    return _WHERE_IN_FRAME.sub("", caption)
 
 
 def themes_in(*descriptions: str) -> tuple[str, ...]:
