@@ -101,7 +101,8 @@ class Llama:
             turned = qkv[: heads + kv_heads]
             torch.addcmul(turned * cos, turned.roll(width // 2, -1), sin, out=turned)
             cache[0, :, total - new :] = qkv[heads:]
-            mixed = scaled_dot_product_attention(qkv[:heads].view(1, kv_heads, -1, width), *cache.chunk(2, 1), bias)
+            keys, values = cache.chunk(2, 1)
+            mixed = scaled_dot_product_attention(qkv[:heads].view(1, kv_heads, -1, width), keys, values, bias)
             vectors = vectors + layer.out(mixed.reshape(heads, new, width).transpose(0, 1).reshape(new, -1), detour)
             gate, up = layer.gate_up(rms_norm(vectors, shape, layer.second_norm, self._epsilon), detour).chunk(2, 1)
             vectors += layer.down(silu(gate) * up, detour)

@@ -21,8 +21,8 @@ _GROUNDED = 0.48
 _USUAL_ECHO = 0.33
 
 _CAPTION_TALK = re.compile(
-    r"\b(group of (people|men|women)|in the (background|foreground)|(the|this) (photo|image|picture)|(photo|picture) shows"
-    r"|(a|the|one) (man|woman|person)|on the (left|right))\b",
+    r"\b(group of (people|men|women)|in the (background|foreground)|(the|this) (photo|image|picture)"
+    r"|(photo|picture) shows|(a|the|one) (man|woman|person)|on the (left|right))\b",
     re.IGNORECASE,
 )
 _WRONG_VOICE = {
