@@ -1,7 +1,9 @@
 """Downloads, from a stand-in for the hub on the loopback address."""
 
 import hashlib
+import random
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -12,7 +14,7 @@ from vistdesk.inference import downloads
 from vistdesk.inference.catalog import BaseModel
 
 COMMIT = "a" * 40
-FILES = {"config.json": b"{}", "model.safetensors": bytes(3_000_000)}
+FILES = {"config.json": b"{}", "model.safetensors": random.Random(0).randbytes(3_000_000)}
 MODEL = BaseModel("some/model", 3, tuple(FILES))
 
 
@@ -23,15 +25,18 @@ class Hub(BaseHTTPRequestHandler):
         if content is None:
             self.send_error(403)
             return b""
-        self.send_response(200)
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
+        self.send_response(206 if start else 200)
         self.send_header("X-Repo-Commit", COMMIT)
         self.send_header("ETag", hashlib.sha256(content).hexdigest())
-        self.send_header("Content-Length", str(len(content)))
+        self.send_header("Content-Length", str(len(content) - start))
         self.end_headers()
-        return content
+        return content[start:]
 
     def do_GET(self):
-        self.wfile.write(self.do_HEAD())
+        self.server.starts.append(self.headers.get("Range"))
+        with suppress(ConnectionError):
+            self.wfile.write(self.do_HEAD())
 
     def log_message(self, *arguments):
         pass
@@ -40,7 +45,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(monkeypatch, home):
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.files, server.requests = dict(FILES), 0
+        server.files, server.requests, server.starts = dict(FILES), 0, []
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(
@@ -72,6 +77,25 @@ def test_half_a_model_is_not_taken_for_one(hub):
     assert downloads.find(MODEL) is None
     hub.files = FILES
     assert downloads.fetch([MODEL], lambda progress: None) == {MODEL: downloads.find(MODEL)}
+
+
+@pytest.mark.parametrize("damaged", [False, True])
+def test_an_interrupted_download_resumes_and_is_checked(hub, monkeypatch, damaged):
+    def cancel(progress):
+        if progress.done == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 500_000)
+    with pytest.raises(KeyboardInterrupt):
+        downloads.fetch([MODEL], cancel)
+    assert downloads.find(MODEL) is None
+    if damaged:
+        next(downloads.cache_folder().rglob("*.part")).write_bytes(bytes(1_500_000))
+    hub.starts, reports = [], []
+    folder = downloads.fetch([MODEL], reports.append)[MODEL]
+    assert hub.starts == (["bytes=1500000-", None] if damaged else ["bytes=1500000-"])
+    assert (folder / "model.safetensors").read_bytes() == FILES["model.safetensors"]
+    assert reports[-1].done == 3
 
 
 def test_offline_says_what_is_missing(hub, monkeypatch):
