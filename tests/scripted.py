@@ -3,6 +3,7 @@
 import os
 import time
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -41,7 +42,8 @@ class Scripted:
     def see(self, picture):
         shade = round(picture.getpixel((0, 0))[0] / 20)
         self.calls.append(("see", shade))
-        return Sight(f"A kite number {shade}.", ("kite", f"sky{shade}"))
+        kite = "tall kite" if picture.height > picture.width else "kite"
+        return Sight(f"A {kite} number {shade}.", ("kite", f"sky{shade}"))
 
     def infer(self, caption):
         self.calls.append(("infer", caption))
@@ -61,22 +63,28 @@ class Scripted:
 
     def sentences(self, brief, told, beat, successor, seed):
         self.calls.append(("sentence", brief, told, beat, successor))
-        names = "".join(f" with {name}" for name in beat.mention)
+        names = "".join(f" with {name}" for name in (*beat.mention, *beat.stressed, beat.note) if name)
         return [Draft(f"Up went {beat.caption[:-1].lower()}{names}, draw {seed % 10000}.", -1)]
 
     def bridges(self, gaps, seed):
         self.calls += [("bridge", *gap) for gap in gaps]
-        return [[Draft(f"Then came the wish {idea}.", -0.5 - _number(idea) % 100 / 100)] for _, _, idea in gaps]
+        return [
+            [Draft(f"Then came the wish {idea}, draw {seed % 10000}.", -0.5 - _number(idea) % 100 / 100)]
+            for _, _, idea in gaps
+        ]
 
     def titles(self, brief, told, seed):
         self.calls.append(("title", brief))
         return [Draft(f"Kites {seed % 10000}", -1)]
 
 
-def load(device, report):
+def load(device, report, interrupt):
     """A loader for the worker. Files in VISTDESK_HOME count its loads, hold it up and make it fail."""
     home = Path(os.environ["VISTDESK_HOME"])
     report(Progress("load"))
+    while (home / "download").exists():
+        report(Progress("download", 512, 1335))
+        time.sleep(0.05)
     if (home / "offline").exists():
         raise VistdeskError("The models could not be downloaded.")
     with (home / "loads").open("a") as file:
@@ -85,7 +93,15 @@ def load(device, report):
     class Held(Scripted):
         def infer(self, caption):
             while (home / "hold").exists():
+                interrupt()
                 time.sleep(0.01)
             return super().infer(caption)
 
-    return Held().models()
+        def sentences(self, *request):
+            while (home / "hold-writer").exists():  # deaf to interruption, so its answer comes late
+                time.sleep(0.01)
+            if (home / "bug").exists():
+                raise KeyError("a bug")
+            return super().sentences(*request)
+
+    return replace(Held().models(), device="paper" if device == "auto" else device)

@@ -41,7 +41,17 @@ def test_tell_prints_the_contract_and_show_repeats_it(run, album):
     assert told["settings"]["voice"] == "I"
     assert told["models"] == {"scripted": "1"}
     assert [photo["path"] for photo in told["photos"]] == list(map(str, paths))
-    assert set(told["photos"][0]) == {"path", "width", "height", "taken", "position", "place", "caption", "themes"}
+    assert set(told["photos"][0]) == {
+        "path",
+        "width",
+        "height",
+        "taken",
+        "position",
+        "place",
+        "caption",
+        "themes",
+        "note",
+    }
     assert [s["photo"] for s in told["sentences"] if s["kind"] == "photo"] == [0, 1, 2, 3, 4]
     assert [s["text"] for s in told["sentences"] if s["kind"] == "bridge"] == [
         b["text"] for b in told["bridges"] if b["shown_from"] <= 7
@@ -52,6 +62,22 @@ def test_tell_prints_the_contract_and_show_repeats_it(run, album):
     assert json.loads(run("show", 1, "--json").stdout) == told
     assert [(row["id"], row["title"]) for row in json.loads(run("list", "--json").stdout)] == [(1, "Zoë")]
     assert [path.read_bytes() for path in paths] == before
+
+
+def test_list_finds_stories_by_word_and_id(run, album):
+    paths = album(2)
+    for title in ("Zoë's picnic", "Skis"):
+        run("tell", *paths, "--title", title)
+    for words, found in [(["ZOE", "pic"], [1]), (["kite"], [2, 1]), (["-skis"], [2]), (["zoe", "OR", "skis"], [])]:
+        assert [row["id"] for row in json.loads(run("list", *words, "--json").stdout)] == found
+    assert "Up went a kite" in run("list", "went").stdout
+
+
+def test_a_story_that_is_not_written_yet_is_listed_but_not_shown(run, draft, copies, tmp_path):
+    Library().add(draft, copies)
+    assert "Untitled story" in run("list").stdout
+    for result in (run("show", 1), run("export", 1, tmp_path / "a.html")):
+        assert (result.exit_code, "choose Generate" in result.stderr) == (1, True)
 
 
 def test_a_story_outlives_its_originals(run, album, tmp_path):

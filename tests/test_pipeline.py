@@ -5,13 +5,10 @@ import pytest
 from tests.scripted import Scripted, tell
 from vistdesk import pipeline
 from vistdesk.album.gathering import gather
+from vistdesk.story import edits
 from vistdesk.story.choosing import Draft
 from vistdesk.story.stretch import length_range, sentences, stretched
-from vistdesk.story.value import Chapter, Settings, new_story, retold
-
-
-def with_moments(story, moments):
-    return story.with_chapter(0, replace(story.chapters[0], moments=tuple(moments)))
+from vistdesk.story.value import Chapter, Settings, new_story
 
 
 @pytest.mark.parametrize("count", [1, 2, 5, 12])
@@ -54,9 +51,9 @@ def test_the_users_details_reach_the_writer(draft, scripted, copies):
 
 def test_the_seed_decides_the_story(draft, story, scripted, copies):
     assert tell(draft, Scripted().models(), copies) == story
-    other = tell(retold(story, Settings(seed=1)), scripted.models(), copies)
+    other = tell(edits.another_story(story), scripted.models(), copies)
     assert other.moments[0].sentence.text != story.moments[0].sentence.text
-    assert other == tell(replace(draft, settings=Settings(seed=1)), Scripted().models(), copies)
+    assert other.moments == tell(replace(draft, settings=Settings(seed=1)), Scripted().models(), copies).moments
     assert not scripted.asked("see") + scripted.asked("infer")
 
 
@@ -70,27 +67,13 @@ def test_a_story_stopped_anywhere_resumes_to_the_same_end(draft, story, copies):
         assert tell(progress.story, Scripted().models(), copies) == story
 
 
-def test_a_corrected_caption_rewrites_only_its_sentence_and_bridges(story, scripted, copies):
-    moment = story.moments[2]
-    corrected = story.with_moment(replace(moment, caption=replace(moment.caption, edited="A red balloon.")))
-    after = tell(corrected, scripted.models(), copies)
-    assert [i for i in range(5) if after.moments[i].sentence != story.moments[i].sentence] == [2]
-    assert [i for i in range(5) if after.moments[i].bridge != story.moments[i].bridge] == [1, 2]
-    assert "a red balloon" in after.moments[2].sentence.text
-    assert [successor for *_, successor in scripted.asked("sentence")] == [story.moments[3].sentence.text]
-    assert after.title == story.title
-
-
-def test_the_users_text_outlives_a_retelling_and_its_gap(story, scripted, copies):
-    first, _, *rest = story.moments
-    bridge = replace(first.bridge, sentence=replace(first.bridge.sentence, edited="My bridge."))
-    first = replace(first, sentence=replace(first.sentence, edited="My sentence."), bridge=bridge)
-    after = tell(retold(with_moments(story, [first, *rest]), Settings(seed=3)), scripted.models(), copies)
-    assert [sentence.text for sentence in sentences(stretched(after, 7))][:2] == ["My sentence.", "My bridge."]
-
-
-def test_a_photo_that_becomes_the_last_loses_its_bridge(story, scripted, copies):
-    assert length_range(tell(with_moments(story, story.moments[:3]), scripted.models(), copies)) == (3, 5)
+def test_without_writing_it_stops_at_the_plan_and_the_click_does_the_rest(draft, story, scripted, copies):
+    planned, _ = pipeline.run(pipeline.update(draft, scripted.models(), copies, write=False), lambda progress: None)
+    assert {call[0] for call in scripted.calls} == {"see", "infer"}
+    assert planned.chapters[0].graph == story.chapters[0].graph
+    scripted.calls.clear()
+    assert tell(planned, scripted.models(), copies) == story
+    assert not scripted.asked("see") + scripted.asked("infer")
 
 
 def test_chapters_share_one_opening_one_ending_and_one_range(draft, scripted, copies):

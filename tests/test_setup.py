@@ -44,5 +44,5 @@ def test_the_wheel_holds_the_code_and_weights_but_no_training(tmp_path):
                     wheel.read(f"vistdesk/models/{adapter}/{name}") == (ROOT / "models" / adapter / name).read_bytes()
                 )
     assert names >= {path.relative_to(ROOT).as_posix() for path in (ROOT / "vistdesk").rglob("*.py")}
-    assert names >= {f"vistdesk/resources/{path.name}" for path in (source / "resources").iterdir()}
+    assert names >= {f"vistdesk/{path.relative_to(source).as_posix()}" for path in (source / "resources").rglob("*.*")}
     assert not [name for name in names if "/training/" in name or "/corpus/" in name]

@@ -16,6 +16,7 @@ from vistdesk.album.gathering import Album, gather, require_photos, staging_fold
 from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export as export_story
 from vistdesk.export.record import photo_record, story_record
+from vistdesk.library.search import Marked
 from vistdesk.library.store import Library
 from vistdesk.logs import log_file, start_log
 from vistdesk.story.stretch import sentences, stretched
@@ -125,23 +126,39 @@ def tell(
 @_json
 def show(story_id: int, length: int | None, as_json: bool) -> None:
     """Print a saved story."""
-    _print(stretched(Library().get(story_id), length), story_id, as_json)
+    _print(stretched(_told(Library(), story_id), length), story_id, as_json)
 
 
-@commands.command("list")
+@commands.command("list", context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1)
 @_json
-def list_stories(as_json: bool) -> None:
-    """List the saved stories, the newest first."""
-    entries = Library().entries()
+def list_stories(words: tuple[str, ...], as_json: bool) -> None:
+    """List the saved stories, the newest first: all, or those with that ID or all these words."""
+    query = " ".join(words)
+    entries = Library().entries(query=query)
     if as_json:
         _echo_json(
-            [{"id": e.id, "title": e.title, "created": e.created.isoformat(), "photos": e.photos} for e in entries]
+            [
+                {
+                    "id": e.id,
+                    "title": e.title.text,
+                    "created": e.created.isoformat(),
+                    "photos": e.photos,
+                    "snippet": e.snippet.text,
+                }
+                for e in entries
+            ]
         )
         return
     for entry in entries:
-        click.echo(f"{entry.id:>4}  {entry.created:%Y-%m-%d}  {entry.title}")
+        click.echo(f"{entry.id:>4}  {entry.day}  {_highlighted(entry.title)}")
+        if entry.snippet.text:
+            click.echo(f"{'':18}{_highlighted(entry.snippet)}")
     if not entries:
-        click.echo("There are no saved stories yet. `vistdesk tell PATH...` makes one.", err=True)
+        click.echo(
+            "No story matches." if words else "There are no saved stories yet. `vistdesk tell PATH...` makes one.",
+            err=True,
+        )
 
 
 @commands.command()
@@ -151,7 +168,7 @@ def list_stories(as_json: bool) -> None:
 def export(story_id: int, file: Path, length: int | None) -> None:
     """Write a saved story to FILE, as .html or .md."""
     library = Library()
-    export_story(stretched(library.get(story_id), length), library.copies, file)
+    export_story(stretched(_told(library, story_id), length), library.copies, file)
     click.echo(f"Exported story {story_id} to {file}.", err=True)
 
 
@@ -187,6 +204,22 @@ def doctor() -> None:
 def _require(paths: tuple[Path, ...]) -> None:
     if not paths:
         raise VistdeskError("No photos were given. Name some photos, or a folder of them.")
+
+
+def _told(library: Library, story_id: int) -> Story:
+    story = library.get(story_id)
+    if not story.is_told:
+        raise VistdeskError(
+            f"Story {story_id} is not written to its end yet. Open it in the window and choose Generate."
+        )
+    return story
+
+
+def _highlighted(marked: Marked) -> str:
+    text = marked.text
+    for start, end in reversed(marked.hits):
+        text = text[:start] + click.style(text[start:end], bold=True) + text[end:]
+    return text
 
 
 def _warn(source: Album | Story) -> None:

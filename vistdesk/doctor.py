@@ -63,7 +63,7 @@ def _models() -> list[Finding]:
 
 def _library() -> Finding:
     try:
-        return Finding("Library", f"{library_folder()} (stories: {len(Library().entries())})")
+        return Finding("Library", f"{library_folder()} (stories: {len(Library().find())})")
     except VistdeskError as error:
         return Finding("Library", f"{library_folder()} (cannot be opened)", str(error))
 

@@ -11,6 +11,10 @@ def library_folder() -> Path:
     return _home() or platformdirs.user_data_path("vistdesk", appauthor=False)
 
 
+def settings_file() -> Path:
+    return (_home() or platformdirs.user_config_path("vistdesk", appauthor=False)) / "settings.ini"
+
+
 def log_folder() -> Path:
     home = _home()
     return home / "logs" if home else platformdirs.user_log_path("vistdesk", appauthor=False)

@@ -6,38 +6,45 @@ from collections import defaultdict
 from collections.abc import Callable, Generator
 from dataclasses import replace
 from functools import partial
+from math import ceil
 from pathlib import Path
 
 import msgspec
-from PIL import Image
 
-from vistdesk.album.gathering import copy_name
+from vistdesk.album.reading import open_copy
 from vistdesk.errors import VistdeskError
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
 from vistdesk.story import choosing
 from vistdesk.story.beats import beats_of, brief_of, gaps_of, told_in
 from vistdesk.story.choosing import Draft
-from vistdesk.story.graph import Scene, connect, heaviest_path
 from vistdesk.story.meaning import cosines, distinct
+from vistdesk.story.planning import planned, scenes_of
 from vistdesk.story.value import Bridge, Commonsense, Story, Text
 
 _TRIES = 3
 """How often a sentence is drafted while every draft breaks a rule."""
+_GAPS_AT_ONCE = 4
 
 Steps = Generator[Progress, None, Story]
 
 
-def update(story: Story, models: Models, copies: Path) -> Steps:
-    """Yield before each piece of work, and return the finished story. `copies` holds its display copies."""
+def update(story: Story, models: Models, copies: Path, *, write: bool = True) -> Steps:
+    """Yield before each piece of work, and return the story. `copies` holds its display copies.
+
+    Without `write`, stop when the story is planned.
+    """
     models.writer.forget()
     story = replace(story, models=models.revisions)
     story = yield from _see(story, models, copies)
     story = yield from _infer(story, models)
     story = yield from _plan(story, models)
+    if not write:
+        return story
     story = yield from _write(story, models)
     story = yield from _bridge(story, models)
-    return (yield from _title(story, models))
+    story = yield from _title(story, models)
+    return replace(story, settled=True)
 
 
 def run(steps: Steps, report: Callable[[Progress], object]) -> tuple[Story, dict[str, float]]:
@@ -60,15 +67,15 @@ def run(steps: Steps, report: Callable[[Progress], object]) -> tuple[Story, dict
 
 def _see(story: Story, models: Models, copies: Path) -> Steps:
     for i, moment in enumerate(story.moments):
-        if moment.caption.basis != moment.photo.id:
+        basis = _fingerprint(moment.photo.id, moment.photo.turns)
+        if moment.caption.is_stale(basis):
             yield Progress("see", i, len(story.moments), story)
             try:
-                with Image.open(copies / copy_name(moment.photo)) as copy:
-                    picture = copy.convert("RGB")
+                picture = open_copy(copies / moment.photo.copy, moment.photo.turns)
             except OSError as error:
                 raise VistdeskError(f"{moment.photo.path}: its copy cannot be read. Add the photo again.") from error
             sight = models.captioner.see(picture)
-            caption = replace(moment.caption, generated=sight.caption, basis=moment.photo.id)
+            caption = replace(moment.caption, generated=sight.caption, basis=basis)
             story = story.with_moment(replace(moment, caption=caption, themes=sight.themes))
     return story
 
@@ -87,19 +94,16 @@ def _infer(story: Story, models: Models) -> Steps:
 
 def _plan(story: Story, models: Models) -> Steps:
     for c, chapter in enumerate(story.chapters):
-        yield Progress("plan", c, len(story.chapters), story)
-        scenes = [
-            Scene(m.photo.id, m.themes, m.commonsense.before, m.caption.text, m.commonsense.after)
-            for m in chapter.moments
-        ]
-        graph = connect(scenes, partial(cosines, models.embedder))
-        story = story.with_chapter(c, replace(chapter, graph=replace(graph, path=heaviest_path(graph))))
+        basis = _fingerprint(scenes_of(chapter))
+        if chapter.graph.basis != basis:
+            yield Progress("plan", c, len(story.chapters), story)
+            story = story.with_chapter(c, planned(chapter, partial(cosines, models.embedder), basis))
     return story
 
 
 def _write(story: Story, models: Models) -> Steps:
     beats = beats_of(story, models.embedder)
-    bases = {photo: _fingerprint(beat, story.settings) for photo, beat in beats.items()}
+    bases = {m.photo.id: _fingerprint(beats[m.photo.id], story.settings, m.sentence.draw) for m in story.moments}
     stale = [m.photo.id for m in story.moments if m.sentence.is_stale(bases[m.photo.id])]
     for c, chapter in enumerate(story.chapters):
         for i, moment in enumerate(chapter.moments):
@@ -112,13 +116,14 @@ def _write(story: Story, models: Models) -> Steps:
             following = chapter.moments[i + 1 : i + 2]
             successor = "".join(m.sentence.text for m in following if m.photo.id not in stale)
             others = [m.sentence.text for m in story.moments if m.photo.id not in stale]
+            others += [moment.sentence.generated] if moment.sentence.draw else []
             drafts: list[Draft] = []
             for attempt in range(_TRIES):
                 drafts += models.writer.sentences(brief, told, beat, successor, _seed(bases[photo], attempt))
                 best = choosing.best_sentence(models.embedder, drafts, brief, beat, others)
                 if not choosing.faults(best, brief, others, beat):
                     break
-            story = story.with_moment(replace(moment, sentence=_text(best, bases[photo])))
+            story = story.with_moment(replace(moment, sentence=_text(best, bases[photo], moment.sentence.draw)))
             stale.remove(photo)
     return story
 
@@ -139,36 +144,43 @@ def _bridge(story: Story, models: Models) -> Steps:
         story = story.with_moment(replace(last, bridge=None))
     gaps = {}
     for gap in gaps_of(story, beats_of(story, models.embedder)):
-        basis = _fingerprint(gap.to, gap.told[-2:], story.settings)
-        if not gap.moment.bridge or gap.moment.bridge.sentence.is_stale(basis):
+        old = gap.moment.bridge.sentence if gap.moment.bridge else Text()
+        if old.is_stale(basis := _fingerprint(gap.shores, story.settings, old.draw)):
             gaps[basis] = gap
-            story = story.with_moment(replace(gap.moment, bridge=None))
-    if not gaps:
-        return story
-    yield Progress("bridge", story=story)
-    requests = [(gap.brief, gap.told, idea) for gap in gaps.values() for idea in gap.ideas]
-    answers = iter(models.writer.bridges(requests, _seed(*gaps)))
-    for basis, gap in gaps.items():
-        ideas = {draft: idea for idea in gap.ideas for draft in next(answers)}
-        others = [m.sentence.text for m in story.moments] + [m.bridge.sentence.text for m in story.moments if m.bridge]
-        best = choosing.best_bridge(list(ideas), gap.brief, others)
-        story = story.with_moment(replace(gap.moment, bridge=Bridge(gap.to, ideas[best], _text(best, basis))))
+    bases, stale = list(gaps), {gap.moment.photo.id for gap in gaps.values()}
+    for first in range(0, len(bases), _GAPS_AT_ONCE):
+        yield Progress("bridge", first // _GAPS_AT_ONCE, ceil(len(bases) / _GAPS_AT_ONCE), story)
+        batch = bases[first : first + _GAPS_AT_ONCE]
+        requests = [(gaps[basis].brief, gaps[basis].told, idea) for basis in batch for idea in gaps[basis].ideas]
+        answers = iter(models.writer.bridges(requests, _seed(*batch)))
+        for basis in batch:
+            gap, old_bridge = gaps[basis], gaps[basis].moment.bridge
+            ideas = {draft: idea for idea in gap.ideas for draft in next(answers)}
+            fresh = [m.bridge.sentence for m in story.moments if m.bridge and m.photo.id not in stale]
+            others = [m.sentence.text for m in story.moments] + [sentence.text for sentence in fresh]
+            others += [old_bridge.sentence.text] if old_bridge and old_bridge.sentence.draw else []
+            best = choosing.best_bridge(list(ideas), gap.brief, others)
+            # When every bridge is new they are ranked afresh.
+            score = old_bridge.score if old_bridge and len(gaps) < len(story.moments) - 1 else best.score
+            sentence = _text(best, basis, old_bridge.sentence.draw if old_bridge else 0)
+            story = story.with_moment(replace(gap.moment, bridge=Bridge(gap.to, ideas[best], sentence, score)))
+            stale.remove(gap.moment.photo.id)
     return story
 
 
 def _title(story: Story, models: Models) -> Steps:
-    # Only the photos and settings count: mending one sentence should not rename the story.
-    basis = _fingerprint(sorted(moment.photo.id for moment in story.moments), story.settings)
+    # Only the settings count: mending a sentence or adding a photo should not rename the story.
+    basis = _fingerprint(story.settings)
     if not story.title.is_stale(basis):
         return story
     yield Progress("title", story=story)
     told = told_in(story.chapters[0], beats_of(story, models.embedder))
-    drafts = models.writer.titles(brief_of(story, 0), told, _seed(basis))
+    drafts = models.writer.titles(brief_of(story, 0), told, _seed(basis, told))
     return replace(story, title=_text(choosing.best_title(drafts, [m.sentence.text for m in story.moments]), basis))
 
 
-def _text(draft: Draft, basis: str) -> Text:
-    return Text(generated=draft.text, basis=basis, score=draft.score)
+def _text(draft: Draft, basis: str, draw: int = 0) -> Text:
+    return Text(generated=draft.text, basis=basis, score=draft.score, draw=draw)
 
 
 def _fingerprint(*inputs: object) -> str:

@@ -12,8 +12,9 @@ from vistdesk.album.gathering import gather, require_photos
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
+from vistdesk.story.limits import MAX_PHOTOS
 from vistdesk.story.stretch import stretched
-from vistdesk.story.value import MAX_PHOTOS, Settings, Story, new_story
+from vistdesk.story.value import Settings, Story, new_story
 
 
 class Teller:

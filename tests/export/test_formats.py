@@ -14,6 +14,8 @@ from PIL import Image
 from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export
 from vistdesk.export.markdown import escape
+from vistdesk.export.page import passages
+from vistdesk.story.edits import turned
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Text
 
@@ -58,6 +60,16 @@ def test_an_export_holds_the_text_as_text_and_every_photo(story, copies, tmp_pat
             io.BytesIO(base64.b64decode(source.partition(",")[2])) if embedded else tmp_path / unquote(source)
         ) as picture:
             assert picture.size == (64, 48)
+
+
+def test_a_turned_photo_is_exported_turned_clockwise(story, copies):
+    photo = story.moments[0].photo
+    picture = Image.new("RGB", (64, 48))
+    picture.paste("white", (0, 0, 16, 16))
+    picture.save(copies / photo.copy)
+    exported = Image.open(io.BytesIO(passages(turned(story, photo.id, 1), copies)[0].jpeg))
+    assert exported.size == (48, 64)
+    assert min(exported.getpixel((42, 6))) > 200
 
 
 @given(st.text("a1 .)-+=#*_`[]()<>&;!\\|~:", min_size=1).filter(str.strip))

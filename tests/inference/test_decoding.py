@@ -69,6 +69,16 @@ def test_sampling_follows_the_seed(decoder):
     assert len(set(texts(1))) > 1
 
 
+def test_an_interrupted_decoder_answers_the_next_request_rightly(llama):
+    fuse = iter([1, 1, 0, *[1] * 8])
+    decoder = Decoder(
+        Llama(llama.model, llama.lm_head, torch.device("cpu"), torch.float64), Letters(), None, lambda: 1 / next(fuse)
+    )
+    with pytest.raises(ZeroDivisionError):
+        decoder.complete([Request("the cat:", 8, 3)])
+    assert decoder.complete([Request("the cat:", 8)])[0][0].text == plainly(llama, "the cat:", 0, 8)[0]
+
+
 def test_packed_lessons_have_the_losses_of_separate_ones(llama):
     lessons = [
         Lesson("a", "the cat:", "sat"),

@@ -10,6 +10,7 @@ import pytest
 
 from vistdesk.errors import VistdeskError
 from vistdesk.library.store import Library
+from vistdesk.story.edits import without_photo
 from vistdesk.story.stretch import sentences, stretched
 
 
@@ -29,7 +30,7 @@ def test_a_story_comes_back_equal_with_its_pictures(story, copies, taken):
     assert library.get(story_id) == story
     assert library.get(story_id).moments[0].photo.taken.isoformat() == taken
     (entry,) = library.entries()
-    assert (entry.id, entry.title, entry.photos) == (story_id, story.title.text, 5)
+    assert (entry.id, entry.title.text, entry.photos) == (story_id, story.title.text, 5)
     assert entry.cover.is_file()
     assert len(list(library.copies.iterdir())) == 5
 
@@ -58,6 +59,24 @@ def test_several_users_can_open_and_fill_a_new_library_at_once(story, copies):
         assert sorted(threads.map(lambda _: Library().add(story, copies), range(6))) == [1, 2, 3, 4, 5, 6]
 
 
+def test_a_deleted_story_and_its_copies_go_when_the_last_window_closes(story, copies):
+    library = Library()
+    shorter = without_photo(story, story.moments[4].photo.id)
+    kept, deleted = library.add(shorter, copies), library.add(story, copies)
+    (library.copies / "mine.jpg").touch()
+    with library.open_for_undo():
+        with Library().open_for_undo():
+            library.set_deleted(deleted, True)
+        assert library.find() == library.find("kite") == [kept]
+        library.set_deleted(deleted, False)
+        assert library.get(deleted) == story
+        assert len(list(library.copies.iterdir())) == 6
+        library.set_deleted(deleted, True)
+    with pytest.raises(VistdeskError, match="no story 2"):
+        library.set_deleted(deleted, False)
+    assert {copy.name for copy in library.copies.iterdir()} == {"mine.jpg", *(p.copy for p in shorter.photos)}
+
+
 def test_a_damaged_library_is_explained_and_left_alone(home):
     (home / "library.db").write_bytes(b"not a database" * 100)
     with pytest.raises(VistdeskError, match="not a database"):
@@ -79,3 +98,6 @@ def test_the_first_format_still_opens(home):
     assert story.settings.place == "Rome"
     assert [sentence.kind for sentence in sentences(story)] == ["photo", "bridge", "photo"]
     assert story.chapters[0].graph.chosen(story.moments[1].photo.id, "caption") == "A kite number 1."
+    assert story.chapters[0].graph.chosen(story.moments[1].photo.id, "after") == "to go home"
+    assert (story.moments[0].note, story.moments[0].photo.turns) == ("windy", 1)
+    assert Library().find("zoe windy") == [1]

@@ -32,6 +32,19 @@ def test_a_name_that_was_asked_for_must_appear():
     assert faults(Draft("We swam with Maya.", 0), BRIEF, [], beat) == []
 
 
+@pytest.mark.parametrize(
+    ("idea", "text", "found"),
+    [
+        ("to dance", "We danced all night.", []),
+        ("gets tired", "We were getting hungry.", ["leaves out an idea"]),
+        ("to thank Aunt Bea", "We thanked Aunt Bea.", []),
+    ],
+)
+def test_a_pinned_idea_or_a_note_must_show(idea, text, found):
+    for beat in (Beat("first", "A dog.", after=idea, stressed=(idea,)), Beat("first", "A dog.", note=idea)):
+        assert faults(Draft(text, 0), BRIEF, [], beat) == found
+
+
 def test_a_fresh_draft_beats_a_likelier_one_that_repeats_or_breaks_a_rule():
     drafts = [Draft("Waves hit the beach.", -0.8), Draft("Tired, I left.", -0.1), Draft("Hunger set in.", -1.2)]
     assert best_bridge(drafts, BRIEF, ["The beach had big waves."]) == drafts[2]

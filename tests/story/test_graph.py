@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import networkx as nx
@@ -36,6 +37,25 @@ def test_the_graph_has_the_shape_of_the_paper():
     assert {(kind[edge.source], kind[edge.target]) for edge in graph.edges} == set(pairwise(order))
     assert len(graph.edges) == 2 * (2 + 3 + 1 + 2)
     assert [edge.weight for edge in graph.edges if kind[edge.target] == "end1"] == [END_WEIGHT] * 2
+
+
+@given(st.data())
+def test_a_steered_path_is_the_heaviest_that_takes_every_pin_and_no_ban(data):
+    def steered(photo):
+        plain = scene(photo, 2, 2)
+        ideas = [("before", text) for text in plain.before] + [("after", text) for text in plain.after]
+        pinned = data.draw(st.lists(st.sampled_from(ideas), unique_by=lambda idea: idea[0]))
+        banned = [idea for idea in ideas if idea not in pinned and data.draw(st.booleans())]
+        return replace(plain, pinned=pinned, banned=banned)
+
+    graph = connect([steered(0), steered(1)], lambda pairs: [data.draw(st.floats(-1, 1)) for _ in pairs])
+    network, path = graph.to_networkx(), heaviest_path(graph)
+    pins, bans = ({node.id for node in graph.nodes if node.state == state} for state in ("pinned", "banned"))
+    allowed = [p for p in nx.all_simple_paths(network, path[0], path[-1]) if pins <= set(p) and not bans & set(p)]
+    assert list(path) in allowed
+    assert nx.path_weight(network, path, "weight") == pytest.approx(
+        max(nx.path_weight(network, p, "weight") for p in allowed)
+    )
 
 
 def test_a_tie_goes_to_the_first_phrase():

@@ -13,7 +13,7 @@ def scored(bridges):
         Moment(
             Photo(str(i), "", 1, 1),
             sentence=Text(f"s{i}", score=-1),
-            bridge=None if score is None else Bridge(str(i + 1), "idea", Text(f"b{i}", score=score)),
+            bridge=None if score is None else Bridge(str(i + 1), "idea", Text(f"b{i}"), score),
         )
         for i, score in enumerate([*bridges, None])
     ]

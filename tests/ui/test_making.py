@@ -1,172 +1,211 @@
-from dataclasses import replace
+"""From the empty window to a finished story."""
 
+import psutil
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QLabel, QLineEdit, QPushButton
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtTest import QTest
 
+from tests.drawn import draw_a_day
+from tests.ui.user import COPY, LEFT, MOVE, files
 from vistdesk.errors import VistdeskError
 from vistdesk.library.store import Library
-from vistdesk.story.stretch import sentences
-from vistdesk.story.value import Text
-from vistdesk.ui.application import open_window
-from vistdesk.ui.dialogs import file_name
-from vistdesk.ui.graph_scene import NodeItem
-from vistdesk.ui.session import Session
-from vistdesk.worker.client import Worker
-
-PATIENCE = 60_000
-COPY, MOVE = Qt.DropAction.CopyAction, Qt.DropAction.MoveAction
+from vistdesk.worker.client import REAL_MODELS
 
 
-@pytest.fixture
-def start(qtbot, tmp_path):
-    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    (tmp_path / "staging").mkdir()
-
-    def start():
-        window = open_window(Session(Library(), Worker("tests.scripted:load"), tmp_path / "staging"))
-        qtbot.addWidget(window)
-        return window
-
-    return start
-
-
-def drop(qtbot, window, paths, actions=COPY | MOVE):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    held = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier)  # which proposes a move
-    QApplication.sendEvent(window, QDragEnterEvent(QPointF(600, 300), actions, data, *held))
-    event = QDropEvent(QPointF(600, 300), actions, data, *held)
-    QApplication.sendEvent(window, event)
-    qtbot.waitUntil(lambda: not window.session.importing, timeout=PATIENCE)
-    return event
-
-
-def click(qtbot, button):
-    assert button.isVisible()
-    qtbot.mouseClick(button, Qt.MouseButton.LeftButton)
-
-
-def generate(qtbot, window, button=None):
-    click(qtbot, button or window.controls.generate)
-    qtbot.waitUntil(lambda: window.session.progress is None, timeout=PATIENCE)
-
-
-def export(qtbot, window, path):
-    click(qtbot, window.controls.export)
-    dialog = window.findChild(QFileDialog)
-    dialog.findChild(QLineEdit).setText(str(path))
-    with qtbot.waitSignal(window.session.noted, timeout=PATIENCE):
-        dialog.accept()
-
-
-def on_screen(window):
-    labels = window.story_view.widget().findChildren(QLabel)
-    return [label.text() for label in labels if label.objectName() in ("sentence", "bridge") and not label.isHidden()]
-
-
-def test_drop_generate_slide_export_and_restart(qtbot, start, album, tmp_path):
-    window = start()
-    assert "vistdesk" in window.windowTitle()
-    assert window.invitation.isVisible()
-    event = drop(qtbot, window, album())
+def test_drop_generate_slide_export_and_restart(start, album, tmp_path):
+    user = start()
+    assert "vistdesk" in user.window.windowTitle()
+    assert user.window.invitation.isVisible()
+    event = user.drop(album())
     assert (event.isAccepted(), event.dropAction()) == (True, COPY)
-    qtbot.keyClicks(window.controls.details.place, "Rome")
-    generate(qtbot, window)
-    assert "Rome" in on_screen(window)[0]
+    assert not user.window.header.details.isVisible()
+    user.click(user.window.header.more)
+    user.type(user.window.header.details.place, "Rome", then=None)
+    user.generate()
+    assert "Rome" in user.reads()[0]
+    assert (user.window.saved.text(), user.window.device.text()) == ("Saved", "Running on paper")
 
-    qtbot.keyClick(window.controls.slider, Qt.Key.Key_Home)
+    user.press("Home", user.window.length.slider)
     for length in range(5, 10):
-        assert len(on_screen(window)) == length
-        qtbot.keyClick(window.controls.slider, Qt.Key.Key_Right)
-    told = on_screen(window)
-    export(qtbot, window, tmp_path / "day")
+        assert len(user.reads()) == length
+        user.press("Right")
+    told = user.reads()
+    user.export(tmp_path / "day")
     assert all(sentence in (tmp_path / "day.html").read_text(encoding="utf-8") for sentence in told)
 
-    window.close()
+    user.window.close()
     again = start()
-    assert on_screen(again) == told
-    assert again.sidebar.stories.count() == 1
-    assert again.controls.details.place.text() == "Rome"
+    assert again.reads() == told
+    assert again.window.sidebar.stories.rowCount() == 1
+    assert again.window.header.details.place.text() == "Rome"
 
 
-def test_a_drop_that_can_only_move_is_refused(qtbot, start, album):
-    window = start()
-    drop(qtbot, window, album(), MOVE)
-    assert window.session.story is None
+@pytest.mark.real_models
+def test_a_story_from_the_real_models_is_steered_and_edited(start, tmp_path):
+    user = start(REAL_MODELS)
+    user.patience = 900_000
+    user.drop([draw_a_day(tmp_path / "day")])
+    user.generate()
+    assert "boat" in user.passages[2].caption.toPlainText()
+    user.press("End", user.window.length.slider)
+    assert len(set(user.reads())) == 5
+    user.type(user.passages[0].sentence.editor, "My own opening.")
+    user.session.select(user.passages[2].photo)
+    user.press("Ctrl+2")
+    user.type(user.window.graph_view.idea, "to catch a fish")
+    user.wait()
+    assert user.reads()[0] == "My own opening."
+    assert "fish" in user.reads()[4]
 
 
-def test_the_graph_marks_the_path_and_no_nodes_overlap(start, story, copies):
-    Library().add(story, copies)
-    items = [item for item in start().graph_view.canvas.scene().items() if isinstance(item, NodeItem)]
-    graph = story.chapters[0].graph
-    assert {item.node for item in items} == set(graph.nodes)
-    assert {item.node.id for item in items if item.on_path} == set(graph.path)
-    assert not any(isinstance(other, NodeItem) for item in items for other in item.collidingItems())
+def test_a_drop_that_can_only_move_is_refused(start, album):
+    user = start()
+    user.drop(album(), MOVE)
+    assert user.session.story is None
 
 
-def test_cancel_keeps_the_photos_and_saves_nothing(qtbot, start, album, home):
-    window = start()
-    drop(qtbot, window, album())
+def test_photos_come_by_paste_button_and_folder(start, album, tmp_path):
+    user, paths = start(), album(3)
+    QGuiApplication.clipboard().setMimeData(files(paths[:1]))
+    user.press("Ctrl+V")
+    user.until(lambda: user.session.story)
+    picture = QImage(30, 20, QImage.Format.Format_RGB32)
+    picture.fill(0xC80000)
+    QGuiApplication.clipboard().setImage(picture)
+    user.press("Ctrl+V", user.passages[0].note)
+    user.wait()
+    QGuiApplication.clipboard().clear()
+    user.click(user.window.add)
+    user.choose_file(paths[2])
+    user.wait()
+    (paths[0].parent / "words.jpg").write_text("hello")
+    user.drop([paths[0].parent])
+    assert user.names == ["0.jpg", "Pasted photo.png", "2.jpg", "1.jpg"]
+    assert "words.jpg: it is not an image" in user.warning
+    assert "0.jpg: it is here already" in user.warning
+
+
+def test_a_drop_on_the_left_begins_a_new_story(user, album):
+    user.drop(album(2, "other"), x=100)
+    assert (user.session.story_id, len(user.passages), len(Library().get(1).moments)) == (2, 2, 5)
+
+
+def test_the_filmstrip_reorders_rotates_notes_and_removes_and_all_is_kept(start, album):
+    user = start()
+    user.drop(album(4))
+    strip = user.window.filmstrip
+    user.until(lambda: strip.viewport().width() >= strip.visualItemRect(strip.item(3)).right())
+    target = strip.visualItemRect(strip.item(2)).center() + QPoint(25, 0)
+    QTest.mousePress(strip.viewport(), LEFT, pos=strip.visualItemRect(strip.item(0)).center())
+    QTest.mouseMove(strip.viewport(), target)
+    QTest.mouseRelease(strip.viewport(), LEFT, pos=target)
+    assert user.names == ["1.jpg", "2.jpg", "0.jpg", "3.jpg"]
+    for keys in ("Alt+Left", "Ctrl+R", "Right", "Delete", "Ctrl+K"):
+        user.press(keys)
+    user.type(user.passages[2].note, "first time on skis")
+    assert user.passages[1].picture.height() > user.passages[1].picture.width()
+    user.window.close()
+
+    again = start()
+    assert again.names == ["1.jpg", "0.jpg", "3.jpg"]
+    again.generate()
+    photo_sentences = [passage.sentence.editor.toPlainText() for passage in again.passages]
+    assert "tall kite" in photo_sentences[1]
+    assert "first time on skis" in photo_sentences[2]
+
+
+def test_captions_and_the_graph_come_before_the_click_and_sentences_only_after(start, album):
+    user = start()
+    user.drop(album(3))
+    user.wait()
+    assert [passage.caption.toPlainText() for passage in user.passages] == [f"A kite number {i}." for i in range(3)]
+    assert user.window.header.tabs.isTabEnabled(1)
+    assert user.reads() == []
+
+
+def test_the_download_shows_its_size_and_can_be_cancelled(start, album, home):
+    (home / "download").touch()
+    user = start()
+    user.drop(album())
+    user.until(lambda: "512 of 1,335 MB" in user.window.activity.label.text())
+    assert user.window.activity.bar.value() == 38
+    user.click(user.window.activity.cancel)
+    assert not user.window.activity.isVisible()
+    (home / "download").unlink()
+    user.generate()
+    assert user.session.story.is_told
+
+
+def test_cancel_keeps_what_was_made_and_the_models(start, album, home):
     (home / "hold").touch()
-    click(qtbot, window.controls.generate)
-    qtbot.waitUntil(lambda: window.session.progress.stage == "infer", timeout=PATIENCE)
-    click(qtbot, window.controls.cancel)
-    assert (len(window.session.story.moments), Library().entries()) == (5, [])
+    user = start()
+    user.drop(album())
+    user.click(user.window.header.generate)
+    user.until(lambda: user.session.progress and user.session.progress.stage == "infer")
+    user.press("Escape", user.window.filmstrip)
+    assert not user.session.working
+    assert all(passage.caption.toPlainText() for passage in user.passages)
     (home / "hold").unlink()
-    generate(qtbot, window)
-    assert len(Library().entries()) == 1
+    user.generate()
+    assert len(user.reads()) >= 5
     assert (home / "loads").read_text() == "x"
 
 
-def test_another_story_leaves_the_first_in_the_library(qtbot, start, story, copies):
-    Library().add(story, copies)
-    window = start()
-    generate(qtbot, window, window.controls.again)
-    assert on_screen(window)[0] != story.moments[0].sentence.text
-    window.sidebar.stories.setCurrentRow(1)
-    assert on_screen(window) == [sentence.text for sentence in sentences(story)]
+def test_a_killed_worker_is_replaced_once_and_nothing_is_lost(start, album, home):
+    def kill_when_held():
+        user.until(lambda: user.session.progress and user.session.progress.stage == "infer")
+        worker = user.session.studio.worker
+        psutil.Process(pid := worker.pid).kill()
+        user.until(lambda: worker.pid != pid)
+
+    (home / "hold").touch()
+    user = start()
+    user.drop(album())
+    user.type(user.passages[0].note, "windy")
+    user.click(user.window.header.generate)
+    kill_when_held()
+    assert "stopped unexpectedly" in user.warning
+    assert user.session.writing
+    kill_when_held()
+    assert "twice" in user.warning
+    (home / "hold").unlink()
+    user.generate()
+    assert "windy" in user.reads()[0]
+    assert (home / "loads").read_text() == "xxx"
 
 
-def test_photos_are_added_and_removed_and_bad_ones_named(qtbot, start, album, tmp_path):
-    window, paths = start(), album(13)
-    (tmp_path / "words.jpg").write_text("hello")
-    drop(qtbot, window, paths[:2])
-    drop(qtbot, window, [*paths[1:3], tmp_path / "words.jpg"])
-    assert "words.jpg: it is not an image" in window.banner.message.text()
-    drop(qtbot, window, paths[3:])
-    assert "more than 12" in window.banner.message.text()
-    window.story_view.widget().findChildren(QPushButton)[1].click()
-    assert [moment.photo.path for moment in window.session.story.moments] == [str(paths[0]), str(paths[2])]
+def test_a_story_goes_on_being_written_while_another_is_read(user, album, home):
+    (home / "hold").touch()
+    user.drop(album(2, "other"), x=100)
+    user.click(user.window.header.generate)
+    user.session.open(1)
+    (home / "hold").unlink()
+    user.until(lambda: Library().get(2).settled)
+    assert len(user.passages) == 5
 
 
-def test_no_network_is_explained_and_the_photos_stay(qtbot, start, album, home):
+def test_no_network_is_explained_and_the_photos_stay(start, album, home):
     (home / "offline").touch()
-    window = start()
-    drop(qtbot, window, album())
-    generate(qtbot, window)
-    assert window.banner.isVisible()
-    assert "could not be downloaded" in window.banner.message.text()
-    assert window.controls.generate.isVisible()
-    assert len(window.session.story.moments) == 5
+    user = start()
+    user.drop(album())
+    user.generate()
+    assert "could not be downloaded" in user.warning
+    assert user.window.header.generate.isEnabled()
+    assert len(Library().get(1).moments) == 5
 
 
-def test_a_story_that_cannot_be_saved_can_be_exported(qtbot, start, album, tmp_path, monkeypatch):
+def test_a_story_that_cannot_be_saved_says_so_and_can_be_exported(user, tmp_path, monkeypatch):
     def full(*arguments):
         raise VistdeskError("The disk is full.")
 
-    monkeypatch.setattr(Library, "add", full)
-    window = start()
-    drop(qtbot, window, album())
-    generate(qtbot, window)
-    assert "not saved" in window.banner.message.text()
-    export(qtbot, window, tmp_path / "rescued.md")
-    assert on_screen(window)[0] in (tmp_path / "rescued.md").read_text(encoding="utf-8")
-
-
-def test_markup_stays_text(start, story, copies):
-    Library().add(replace(story, title=Text(edited="<b>../a</b>")), copies)
-    window = start()
-    assert (window.title.text(), window.title.textFormat()) == ("<b>../a</b>", Qt.TextFormat.PlainText)
-    assert file_name(window.title.text()) == "b a b"
+    with monkeypatch.context() as patch:
+        patch.setattr(Library, "replace", full)
+        user.type(user.passages[0].sentence.editor, "Mine.")
+        user.wait()
+        assert ("disk is full" in user.warning, user.window.saved.text()) == (True, "Not saved")
+        user.export(tmp_path / "rescued.md")
+        assert "Mine." in (tmp_path / "rescued.md").read_text(encoding="utf-8")
+        assert not user.window.close()
+    assert user.window.close()
+    assert Library().get(1).moments[0].sentence.text == "Mine."

@@ -1,11 +1,12 @@
 import time
+from dataclasses import replace
 
 import psutil
 import pytest
 
-from vistdesk.story.value import Settings, retold
+from vistdesk.story.value import Settings
 from vistdesk.worker.client import Worker
-from vistdesk.worker.messages import Failed, Finished, Working
+from vistdesk.worker.messages import Died, Failed, Finished, Working
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def hold(worker, draft, copies, home):
 
 
 def test_cancel_keeps_the_models_and_drops_the_late_answers(worker, draft, story, copies, home):
-    hold(worker, retold(draft, Settings(seed=9)), copies, home)
+    hold(worker, replace(draft, settings=Settings(seed=9)), copies, home)
     worker.cancel()
     assert not worker.busy
     (home / "hold").unlink()
@@ -49,7 +50,7 @@ def test_cancel_keeps_the_models_and_drops_the_late_answers(worker, draft, story
 def test_a_killed_worker_is_reported_and_replaced(worker, draft, story, copies, home):
     hold(worker, draft, copies, home)
     psutil.Process(worker.pid).kill()
-    assert "stopped unexpectedly" in last_answer(worker).message
+    assert last_answer(worker) == Died()
     (home / "hold").unlink()
     worker.submit(draft, copies)
     assert last_answer(worker).story == story

@@ -24,10 +24,6 @@ class Album:
     skipped: tuple[Skipped, ...]
 
 
-def copy_name(photo: Photo) -> str:
-    return f"{photo.id}.jpg"
-
-
 @contextmanager
 def staging_folder() -> Iterator[Path]:
     """A private folder for the display copies of photos that are in no saved story yet."""
@@ -77,7 +73,7 @@ def gather(paths: Sequence[Path], copies: Path | None = None, limit: int | None 
             continue
         if copies:
             try:
-                write_atomically(copies / copy_name(photo), copy)
+                write_atomically(copies / photo.copy, copy)
             except OSError as error:
                 raise VistdeskError(f"{photo.path} could not be copied to {copies}: {error.strerror}.") from error
         photos.append(photo)

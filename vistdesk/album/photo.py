@@ -1,6 +1,6 @@
 """What is known about a photo from its file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 
@@ -16,6 +16,17 @@ class Photo:
     """Local wall-clock time, with a UTC offset only if the file gives one."""
     position: tuple[float, float] | None = None
     place: str | None = None
+    turns: int = 0
+    """Quarter turns clockwise that the user gave it. The size counts them, and the display copy does not."""
+
+    @property
+    def copy(self) -> str:
+        """The name of its display copy."""
+        return f"{self.id}.jpg"
+
+    def turned(self, quarters: int) -> "Photo":
+        width, height = (self.height, self.width) if quarters % 2 else (self.width, self.height)
+        return replace(self, width=width, height=height, turns=(self.turns + quarters) % 4)
 
 
 @dataclass(frozen=True)

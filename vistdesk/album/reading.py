@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import numpy as np
 import pillow_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from PIL.ExifTags import Base
@@ -66,6 +65,13 @@ def display_copy(path: Path) -> bytes:
     return copy.getvalue()
 
 
+def open_copy(copy: Path, turns: int, side: int = DISPLAY_SIZE) -> Image.Image:
+    """A display copy's picture as the user turned it, of at most `side` pixels a side. Raises OSError."""
+    with Image.open(copy, formats=["JPEG"]) as picture:
+        picture.thumbnail((side, side), Image.Resampling.LANCZOS)
+        return picture.convert("RGB").rotate(-90 * turns, expand=True)
+
+
 @contextmanager
 def _opened(path: Path) -> Iterator[Image.Image]:
     if path.suffix.lower() in _RAW_SUFFIXES:
@@ -103,7 +109,7 @@ def _exif(image: Image.Image) -> Image.Exif:
 def _in_srgb(picture: Image.Image) -> Image.Image:
     profile = picture.info.get("icc_profile")
     if picture.mode.startswith("I;16"):
-        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+        picture = picture.convert("I").point(lambda value: value / 256).convert("L")
     if picture.has_transparency_data:
         picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
         picture = picture.convert("RGB")

@@ -4,9 +4,7 @@ import io
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image
-
-from vistdesk.album.gathering import copy_name
+from vistdesk.album.reading import open_copy
 from vistdesk.errors import VistdeskError
 from vistdesk.story.stretch import sentences
 from vistdesk.story.value import Story
@@ -28,12 +26,11 @@ def passages(story: Story, copies: Path) -> list[Passage]:
     told = sentences(story)
     found = []
     for i, moment in enumerate(story.moments):
-        path = copies / copy_name(moment.photo)
+        path = copies / moment.photo.copy
         jpeg = io.BytesIO()
         try:
-            with Image.open(path) as picture:
-                picture.thumbnail((_PICTURE_SIZE, _PICTURE_SIZE), Image.Resampling.LANCZOS)
-                picture.save(jpeg, "JPEG", quality=82)
+            picture = open_copy(path, moment.photo.turns, _PICTURE_SIZE)
+            picture.save(jpeg, "JPEG", quality=82)
         except OSError as error:
             raise VistdeskError(f"{path}: the library's copy of photo {i + 1} is missing or damaged.") from error
         text = " ".join(sentence.text for sentence in told if sentence.photo == i)

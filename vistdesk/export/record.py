@@ -39,14 +39,15 @@ def story_record(story: Story, story_id: int | None) -> dict[str, Any]:
                 "photo": i,
                 "idea": moment.bridge.idea,
                 "text": moment.bridge.sentence.text,
-                "score": moment.bridge.sentence.score,
+                "score": moment.bridge.score,
                 "shown_from": shortest + ranked.index(i) + 1,
             }
             for i, moment in enumerate(story.moments)
             if moment.bridge
         ],
         "photos": [
-            photo_record(m.photo) | {"caption": m.caption.text, "themes": list(m.themes)} for m in story.moments
+            photo_record(m.photo) | {"caption": m.caption.text, "themes": list(m.shown_themes), "note": m.note}
+            for m in story.moments
         ],
         "graph": {
             "nodes": [asdict(node) | {"photo": index[node.photo]} for graph in graphs for node in graph.nodes],

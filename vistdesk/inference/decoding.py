@@ -40,10 +40,14 @@ class _Branch:
 
 class Decoder:
     def __init__(
-        self, model: Llama, tokenizer: Any, embed: Callable[[torch.Tensor], torch.Tensor] | None = None
+        self,
+        model: Llama,
+        tokenizer: Any,
+        embed: Callable[[torch.Tensor], torch.Tensor] | None = None,
+        interrupt: Callable[[], object] = lambda: None,
     ) -> None:
         self._model, self._tokenizer = model, tokenizer
-        self._embed = embed or model.embed
+        self._embed, self._interrupt = embed or model.embed, interrupt
         self.forget()
 
     def forget(self) -> None:
@@ -64,6 +68,7 @@ class Decoder:
         random = torch.Generator().manual_seed(seed)
         live = [branch for group in groups for branch in group]
         while live:
+            self._interrupt()
             logits = self._model.logits(torch.stack([self._states[branch.path[-1]] for branch in live]))
             top = logits.float().log_softmax(dim=-1).topk(_TOP_K)
             for branch, values, tokens in zip(live, top.values.cpu(), top.indices.tolist(), strict=True):

@@ -1,6 +1,6 @@
 """The commonsense model and the writer: two trained adapters on one copy of SmolLM2."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -23,13 +23,13 @@ _TEMPERATURE = 0.6
 
 
 class LanguageModel:
-    def __init__(self, folder: Path, device: torch.device, dtype: torch.dtype) -> None:
+    def __init__(self, folder: Path, device: torch.device, dtype: torch.dtype, interrupt: Callable[[], object]) -> None:
         base: Any = AutoModelForCausalLM.from_pretrained(folder)
         adapters = [read_adapter(trained_model(name)) for name in ("writer", "commonsense")]
         self._model = Llama(base.model, base.lm_head, device, dtype, adapters)
         # A user's text may spell a special token, and must stay text.
         tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
-        self._decoder = Decoder(self._model, tokenizer)
+        self._decoder = Decoder(self._model, tokenizer, interrupt=interrupt)
 
     def forget(self) -> None:
         self._decoder.forget()

@@ -1,18 +1,26 @@
 """Download, if need be, and load every model. Torch is imported only when this is called."""
 
 import hashlib
+import threading
 from collections.abc import Callable
+
+from tqdm import tqdm
 
 from vistdesk.errors import VistdeskError
 from vistdesk.folders import trained_model
 from vistdesk.inference import downloads
 from vistdesk.inference.catalog import ADAPTER_WEIGHTS, ADAPTERS, BASE_MODELS, CAPTIONER, EMBEDDER, LANGUAGE
 from vistdesk.inference.protocols import Models
+from vistdesk.inference.remembering import RememberingCaptioner, RememberingReasoner
 from vistdesk.progress import Progress
 
 
-def load_models(wanted_device: str, report: Callable[[Progress], object]) -> Models:
+def load_models(
+    wanted_device: str, report: Callable[[Progress], object], interrupt: Callable[[], object] = lambda: None
+) -> Models:
+    """The language model calls `interrupt` before each token, and stops if that raises."""
     report(Progress("load"))
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a stopped worker would leak
     from vistdesk.inference.devices import describe, pick_device, pick_dtype
 
     device = pick_device(wanted_device)
@@ -32,7 +40,7 @@ def load_models(wanted_device: str, report: Callable[[Progress], object]) -> Mod
     logging.disable_default_handler()
     logging.enable_propagation()
     try:
-        language = LanguageModel(folders[LANGUAGE], device, dtype)
+        language = LanguageModel(folders[LANGUAGE], device, dtype, interrupt)
         captioner = SmolVlmCaptioner(folders[CAPTIONER], device, dtype)
         embedder = SentenceEmbedder(folders[EMBEDDER], device)
     except (OSError, ValueError, SafetensorError) as error:
@@ -41,8 +49,8 @@ def load_models(wanted_device: str, report: Callable[[Progress], object]) -> Mod
             f"A model could not be loaded ({error}). To download the models again, delete {homes}."
         ) from error
     return Models(
-        captioner=captioner,
-        reasoner=AdapterReasoner(language),
+        captioner=RememberingCaptioner(captioner),
+        reasoner=RememberingReasoner(AdapterReasoner(language)),
         embedder=embedder,
         writer=AdapterWriter(language),
         device=describe(device),

@@ -17,6 +17,12 @@ class Gap:
     """Ends with the sentences on either side of the gap."""
     ideas: tuple[str, ...]
 
+    @property
+    def shores(self) -> tuple[str, ...]:
+        """What its bridge depends on. The sentences are left out, so that changing one changes no other."""
+        (leaving, _), (arriving, _) = self.told[-2:]
+        return self.to, leaving.caption, arriving.caption, *self.ideas
+
 
 def brief_of(story: Story, c: int) -> Brief:
     chapter, settings = story.chapters[c], story.settings
@@ -44,6 +50,7 @@ def beats_of(story: Story, embedder: Embedder) -> dict[str, Beat]:
             before=chapter.graph.chosen(moment.photo.id, "before"),
             after=chapter.graph.chosen(moment.photo.id, "after"),
             note=moment.note,
+            stressed=tuple(idea.text for idea in moment.steering.pinned),
             mention=tuple(name for where, name in mentions if name and where is moment),
         )
         for c, chapter in enumerate(story.chapters)
@@ -56,7 +63,7 @@ def told_in(chapter: Chapter, beats: Mapping[str, Beat]) -> Told:
 
 
 def gaps_of(story: Story, beats: Mapping[str, Beat]) -> Iterator[Gap]:
-    """Every gap, between chapters too. Its ideas are the two phrases that the path crosses it by."""
+    """Every gap, between chapters too. Its ideas are the two phrases that the path crosses it by, pinned first."""
     previous: Moment | None = None
     for c, chapter in enumerate(story.chapters):
         told = told_in(chapter, beats)
@@ -65,5 +72,6 @@ def gaps_of(story: Story, beats: Mapping[str, Beat]) -> Iterator[Gap]:
                 leaving = beats[previous.photo.id]
                 context = told[: i + 1] if i else [(leaving, previous.sentence.text), told[0]]
                 ideas = tuple(dict.fromkeys(filter(None, [leaving.after, beats[moment.photo.id].before])))
-                yield Gap(previous, moment.photo.id, brief_of(story, c), context, ideas or ("",))
+                pinned = tuple(i for i in ideas if i in (*leaving.stressed, *beats[moment.photo.id].stressed))
+                yield Gap(previous, moment.photo.id, brief_of(story, c), context, pinned or ideas or ("",))
             previous = moment

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from vistdesk.story.meaning import Embedder, cosines
 from vistdesk.story.prompts import Beat, Brief
-from vistdesk.story.words import names, stems
+from vistdesk.story.words import expresses, names, stems
 
 # In units of the writer's mean log-probability for a token.
 _GROUNDING = 1.5
@@ -45,7 +45,8 @@ class Draft:
 def faults(draft: Draft, brief: Brief, others: Sequence[str], beat: Beat | None = None) -> list[str]:
     """The rules that a sentence breaks, given the story's other sentences."""
     text = draft.text
-    given = " ".join([*brief.captions, brief.occasion, brief.place, brief.people, *others, beat.note if beat else ""])
+    asked = (beat.note, *beat.stressed) if beat else ()
+    given = " ".join([*brief.captions, brief.occasion, brief.place, brief.people, *others, *asked])
     checks = {
         "breaks off": not (draft.finished and re.search(r"\w[.!?][\"”']?$", text)),
         "is two sentences": _SECOND_SENTENCE.search(text),
@@ -53,6 +54,7 @@ def faults(draft: Draft, brief: Brief, others: Sequence[str], beat: Beat | None 
         "is in another voice": _WRONG_VOICE[brief.voice].search(text),
         "invents a name": any(n.lower() not in given.lower() for n in re.findall(r"(?<= )[A-Z]\w+", text)),
         "leaves out a name": beat and not all(names(name, text) for name in beat.mention),
+        "leaves out an idea": not all(expresses(idea, text) for idea in asked),
         "repeats a sentence": text in others,
     }
     return [fault for fault, found in checks.items() if found]
@@ -63,7 +65,7 @@ def best_sentence(
 ) -> Draft:
     shown = f"{beat.caption} {beat.note}".strip()
     grounding = dict(zip(drafts, cosines(embedder, [(draft.text, shown) for draft in drafts]), strict=True))
-    prompted = set(stems(f"{beat.caption} {beat.before} {beat.after}"))
+    prompted = set(stems(f"{beat.caption} {beat.before} {beat.after}")) - set(stems(" ".join(beat.stressed)))
 
     def merit(draft: Draft) -> float:
         words = stems(draft.text)

@@ -3,14 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-import networkx as nx
+if TYPE_CHECKING:
+    import networkx as nx
 
 Kind = Literal["theme", "before", "caption", "after", "end"]
+State = Literal["free", "pinned", "banned"]
 
 END_WEIGHT = 1.0
 """Every path takes exactly one edge to the end, so its value cannot change the choice."""
+UNWEIGHED = 0.0
+"""Stands in for the weight of a new edge until a model has given it one."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class Node:
     kind: Kind
     text: str
     photo: str
+    state: State = "free"
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,11 @@ class Graph:
     nodes: tuple[Node, ...] = ()
     edges: tuple[Edge, ...] = ()
     path: tuple[str, ...] = ()
+    basis: str = ""
 
     def to_networkx(self) -> "nx.DiGraph[str]":
+        import networkx as nx  # a fifth of a second, which the window's start cannot spare
+
         graph: nx.DiGraph[str] = nx.DiGraph()
         graph.add_nodes_from((n.id, {"kind": n.kind, "text": n.text, "photo": n.photo}) for n in self.nodes)
         graph.add_weighted_edges_from((e.source, e.target, e.weight) for e in self.edges)
@@ -56,6 +64,12 @@ class Scene:
     before: Sequence[str]
     caption: str
     after: Sequence[str]
+    pinned: Sequence[tuple[Kind, str]] = ()
+    banned: Sequence[tuple[Kind, str]] = ()
+
+    def node(self, kind: Kind, number: int, text: str) -> Node:
+        state: State = "pinned" if (kind, text) in self.pinned else "banned" if (kind, text) in self.banned else "free"
+        return Node(f"{self.photo[:12]}:{kind}:{number}", kind, text, self.photo, state)
 
 
 Weighting = Callable[[Sequence[tuple[str, str]]], Sequence[float]]
@@ -63,7 +77,10 @@ Weighting = Callable[[Sequence[tuple[str, str]]], Sequence[float]]
 
 
 def connect(scenes: Sequence[Scene], weigh: Weighting) -> Graph:
-    """theme → each before → caption → each after → the next theme, and at last the end. An empty group is skipped."""
+    """theme → each before → caption → each after → the next theme, and at last the end.
+
+    An edge leads past a group that is empty or wholly banned.
+    """
     layers = []
     for scene in scenes:
         groups: dict[Kind, Sequence[str]] = {
@@ -72,25 +89,24 @@ def connect(scenes: Sequence[Scene], weigh: Weighting) -> Graph:
             "caption": [scene.caption],
             "after": scene.after,
         }
-        for kind, texts in groups.items():
-            if texts:
-                layers.append(
-                    [Node(f"{scene.photo[:12]}:{kind}:{i}", kind, t, scene.photo) for i, t in enumerate(texts)]
-                )
-    pairs = [pair for left, right in pairwise(layers) for pair in product(left, right)]
-    weights = weigh([(u.text, v.text) for u, v in pairs])
+        layers += [[scene.node(kind, i, text) for i, text in enumerate(texts)] for kind, texts in groups.items()]
     end = Node(f"{scenes[-1].photo[:12]}:end", "end", "", scenes[-1].photo)
+    layers.append([end])
+    pairs = [pair for left, right in pairwise(layers) for pair in product(left, right)]
+    for left, middle, right in zip(layers, layers[1:], layers[2:], strict=False):
+        if all(node.state == "banned" for node in middle):
+            pairs += product(left, right)
+    weights = iter(weigh([(u.text, v.text) for u, v in pairs if v is not end]))
     return Graph(
-        nodes=(*(node for layer in layers for node in layer), end),
-        edges=(
-            *(Edge(u.id, v.id, weight) for (u, v), weight in zip(pairs, weights, strict=True)),
-            *(Edge(node.id, end.id, END_WEIGHT) for node in layers[-1]),
-        ),
+        nodes=tuple(node for layer in layers for node in layer),
+        edges=tuple(Edge(u.id, v.id, END_WEIGHT if v is end else next(weights)) for u, v in pairs),
     )
 
 
 def heaviest_path(graph: Graph) -> tuple[str, ...]:
     """The path from the first node to the last with the largest sum of weights. A tie goes to the earlier node.
+
+    It takes every pinned node and no banned one.
 
     The paper negates the weights and runs Floyd-Warshall. On an acyclic graph one pass gives the same
     total. networkx's `dag_longest_path` does not serve: it starts and ends wherever weights turn negative.
@@ -98,8 +114,11 @@ def heaviest_path(graph: Graph) -> tuple[str, ...]:
     network = graph.to_networkx()
     start = graph.nodes[0].id
     best: dict[str, tuple[float, tuple[str, ...]]] = {start: (0.0, (start,))}
+    pinned = {(node.photo, node.kind) for node in graph.nodes if node.state == "pinned"}
     for node in graph.nodes[1:]:
-        ways = [(best[u][0] + edge["weight"], best[u][1]) for u, edge in network.pred[node.id].items()]
+        if node.state == "banned" or (node.state == "free" and (node.photo, node.kind) in pinned):
+            continue
+        ways = [(best[u][0] + edge["weight"], best[u][1]) for u, edge in network.pred[node.id].items() if u in best]
         total, path = max(ways, key=lambda way: way[0])
         best[node.id] = total, (*path, node.id)
     return best[graph.nodes[-1].id][1]

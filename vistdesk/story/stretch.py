@@ -17,9 +17,10 @@ class Sentence:
 
 
 def ranked_bridges(story: Story) -> list[int]:
-    """The photos that a bridge follows, the best bridge first."""
+    """The photos that a bridge follows, the user's own bridges first and then the best."""
     scores = _bridge_scores(story)
-    return sorted(scores, key=lambda photo: -scores[photo])
+    edited = {i for i, m in enumerate(story.moments) if m.bridge and m.bridge.sentence.edited is not None}
+    return sorted(scores, key=lambda photo: (photo not in edited, -scores[photo]))
 
 
 def length_range(story: Story) -> tuple[int, int]:
@@ -53,7 +54,9 @@ def stretched(story: Story, length: int | None) -> Story:
     """The story at `length` sentences, or as it is for None."""
     if length is None:
         return story
-    check_length(length, len(story.moments))
+    shortest, longest = length_range(story)
+    if not shortest <= length <= longest:  # an untold story has no bridges yet
+        check_length(length, len(story.moments))
     return replace(story, chosen_length=length)
 
 
@@ -69,4 +72,4 @@ def sentences(story: Story) -> list[Sentence]:
 
 
 def _bridge_scores(story: Story) -> dict[int, float]:
-    return {i: moment.bridge.sentence.score for i, moment in enumerate(story.moments) if moment.bridge}
+    return {i: moment.bridge.score for i, moment in enumerate(story.moments) if moment.bridge}

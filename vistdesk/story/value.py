@@ -10,15 +10,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from vistdesk.album.photo import Photo, Skipped
-from vistdesk.errors import VistdeskError
 from vistdesk.story.graph import Graph
-
-MAX_PHOTOS = 12
-MAX_DETAIL = 200
-"""The most characters in the people, place, occasion or title. It keeps the prompt bounded."""
+from vistdesk.story.limits import checked
+from vistdesk.story.words import themes_in
 
 Voice = Literal["we", "I", "they"]
 Tone = Literal["warm", "plain", "playful"]
+Side = Literal["before", "after"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,8 @@ class Text:
     basis: str = ""
     score: float = 0.0
     """The writer's mean log-probability for each token of `generated`."""
+    draw: int = 0
+    """How often the user has asked for other words."""
 
     @property
     def text(self) -> str:
@@ -57,12 +57,29 @@ class Commonsense:
 
 
 @dataclass(frozen=True)
+class Idea:
+    side: Side
+    text: str
+
+
+@dataclass(frozen=True)
+class Steering:
+    """What the user asks of a photo's stretch of the path. Each side has at most one pin."""
+
+    pinned: tuple[Idea, ...] = ()
+    banned: tuple[Idea, ...] = ()
+    typed: tuple[Idea, ...] = ()
+
+
+@dataclass(frozen=True)
 class Bridge:
     """A sentence for the gap between the photo that holds it and the photo `to`."""
 
     to: str
     idea: str
     sentence: Text
+    score: float
+    """Ranks it among the bridges. It outlasts a rewrite, so that the bridge does not drop out of sight."""
 
 
 @dataclass(frozen=True)
@@ -74,8 +91,14 @@ class Moment:
     caption: Text = Text()
     themes: tuple[str, ...] = ()
     commonsense: Commonsense = Commonsense()
+    steering: Steering = Steering()
     sentence: Text = Text()
     bridge: Bridge | None = None
+
+    @property
+    def shown_themes(self) -> tuple[str, ...]:
+        """A captioner that had to be corrected is not trusted on the themes either."""
+        return self.themes if self.caption.edited is None else themes_in(self.caption.edited)
 
 
 @dataclass(frozen=True)
@@ -95,14 +118,28 @@ class Story:
     skipped: tuple[Skipped, ...] = ()
     models: tuple[tuple[str, str], ...] = ()
     """The name and revision of each model that made the story."""
+    settled: bool = False
+    """True from when the pipeline finishes until an edit gives it more to do."""
 
     @property
     def moments(self) -> tuple[Moment, ...]:
-        return tuple(moment for chapter in self.chapters for moment in chapter.moments)
+        return sum((chapter.moments for chapter in self.chapters), ())
 
     @property
     def is_told(self) -> bool:
         return bool(self.title.text) and all(moment.sentence.text for moment in self.moments)
+
+    @property
+    def is_begun(self) -> bool:
+        """Whether the writer has been at it, and so should follow each change."""
+        return any(moment.sentence.generated for moment in self.moments) or bool(self.title.generated)
+
+    @property
+    def photos(self) -> tuple[Photo, ...]:
+        return tuple(moment.photo for moment in self.moments)
+
+    def moment(self, photo: str) -> Moment:
+        return next(moment for moment in self.moments if moment.photo.id == photo)
 
     def with_moment(self, moment: Moment) -> "Story":
         """Put `moment` in place of the one that has the same photo."""
@@ -123,33 +160,16 @@ def new_story(
     return Story(
         chapters=(Chapter(tuple(Moment(photo) for photo in photos)),),
         settings=tidied(settings or Settings()),
-        title=Text(edited=_detail("title", title) or None),
+        title=Text(edited=checked("title", title) or None),
         skipped=tuple(skipped),
     )
-
-
-def retold(story: Story, settings: Settings) -> Story:
-    """The story with all that was seen and planned, but without the writer's words."""
-    for moment in story.moments:
-        bridge = moment.bridge if moment.bridge and moment.bridge.sentence.edited is not None else None
-        story = story.with_moment(replace(moment, sentence=Text(edited=moment.sentence.edited), bridge=bridge))
-    return replace(story, settings=tidied(settings), title=Text(edited=story.title.edited), chosen_length=None)
 
 
 def tidied(settings: Settings) -> Settings:
     """The settings with what the user typed checked, and free of stray spaces."""
     return replace(
         settings,
-        people=_detail("list of people", settings.people),
-        place=_detail("place", settings.place),
-        occasion=_detail("occasion", settings.occasion),
+        people=checked("list of people", settings.people),
+        place=checked("place", settings.place),
+        occasion=checked("occasion", settings.occasion),
     )
-
-
-def _detail(name: str, typed: str) -> str:
-    text = " ".join(typed.split())
-    if len(text) > MAX_DETAIL:
-        raise VistdeskError(f"The {name} has {len(text)} characters, and the limit is {MAX_DETAIL}. Shorten it.")
-    if any("\ud800" <= character <= "\udfff" for character in text):
-        raise VistdeskError(f"The {name} is not valid text. Set the terminal to UTF-8 and type it again.")
-    return text

@@ -20,6 +20,7 @@ _CAPTION_FILLER = frozenset(
     text things type various view visible wearing written black white red blue green yellow brown gray grey
     pink purple""".split()
 )
+_LIGHT_VERBS = frozenset("beco feel find get hav keep look mak put tak want".split())
 _QUOTED = r"""(?:["“][^"”]*(?:["”]|$)|'[^']*(?:'|$))"""
 _SIGN_TEXT = re.compile(
     rf",? (?:(?:that|which) (?:says?|reads?)|saying|reading|labell?ed|titled|with the (?:words?|text|name|letters))"
@@ -39,6 +40,16 @@ def content_words(text: str) -> list[str]:
 def stems(text: str) -> list[str]:
     """The content words, cut so that most forms of a word are alike."""
     return [word.removesuffix("s")[:4] for word in content_words(text)]
+
+
+def expresses(idea: str, sentence: str) -> bool:
+    """Whether the sentence holds at least half of the idea's telling words."""
+    wanted = {stem for stem in map(_root, content_words(idea)) if stem not in _LIGHT_VERBS}
+    return 2 * len(wanted & set(map(_root, content_words(sentence)))) >= len(wanted)
+
+
+def _root(word: str) -> str:
+    return re.sub(r"(?<=...)(ing|ed|es|e|s|y)$", "", word)[:4]
 
 
 def main_clause(caption: str) -> str:

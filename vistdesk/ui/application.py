@@ -1,22 +1,29 @@
 """Start Qt and open the window."""
 
+import gc
 import logging
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
+from functools import partial
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 from types import TracebackType
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from vistdesk.album.gathering import staging_folder
 from vistdesk.errors import VistdeskError
 from vistdesk.folders import resource
 from vistdesk.library.store import Library
 from vistdesk.logs import log_file
+from vistdesk.ui.dialogs import message_box, show_unexpected
+from vistdesk.ui.editor import Editor
 from vistdesk.ui.look import apply_look
+from vistdesk.ui.preferences import APPEARANCE
 from vistdesk.ui.session import Session
 from vistdesk.ui.window import Window
 from vistdesk.worker.client import Worker
@@ -27,34 +34,46 @@ def run_window(paths: Sequence[Path]) -> int:
     application = QApplication(sys.argv[:1])
     application.setApplicationName("vistdesk")
     application.setWindowIcon(QIcon(str(resource("icon.svg"))))
-    apply_look(application)
-    application.styleHints().colorSchemeChanged.connect(lambda: apply_look(application))
-    try:
-        library = Library()
-    except VistdeskError as error:
-        box = QMessageBox(QMessageBox.Icon.Critical, "vistdesk", str(error))
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.exec()
-        raise
-    with staging_folder() as staging:
-        window = open_window(Session(library, Worker(), staging), paths)
-
-        def report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
-            logging.getLogger(__name__).error("unexpected error", exc_info=(kind, error, traceback))
-            window.banner.say(
-                f"Something unexpected went wrong ({error!r}). The details are in {log_file('vistdesk')}."
-            )
-
-        sys.excepthook = report
+    apply_look(application, APPEARANCE.get())
+    application.styleHints().colorSchemeChanged.connect(lambda: apply_look(application, APPEARANCE.get()))
+    with ExitStack() as stack:
+        try:
+            library = Library()
+            stack.enter_context(library.open_for_undo())
+        except VistdeskError as error:
+            message_box(None, QMessageBox.Icon.Critical, str(error)).exec()
+            raise
+        window = open_window(Session(library, Worker()), paths)
+        sys.excepthook = partial(report_unexpected, window)
         return application.exec()
 
 
 def open_window(session: Session, paths: Sequence[Path] = ()) -> Window:
     """Show the photos given or, without any, the newest story."""
+    sys.setswitchinterval(0.001)  # how long a background thread can keep the main one waiting, at each of its turns
     window = Window(session)
     if paths:
-        session.add_photos(paths)
+        window.add_photos(list(paths))
     else:
-        window.sidebar.stories.setCurrentRow(0)
+        session.open(next(iter(window.sidebar.stories.ids), None))
     window.show()
+    (window.story_view if session.story else window.invitation.add).setFocus()
+    QTimer.singleShot(30, window, _warm_up)
+    gc.freeze()  # a full collection would walk all that was imported, and take a frame's time
     return window
+
+
+def _warm_up() -> None:
+    """Load, while the user is still looking, what the first sentence and the first pin would have to wait for."""
+    for style in ("title", "sentence", "bridge", "fact"):
+        editor = Editor(style, "")
+        editor.show_text("The quick brown fox, “jumping”.")
+        editor.grab()
+    Thread(target=import_module, args=["networkx"]).start()
+
+
+def report_unexpected(
+    window: Window, kind: type[BaseException], error: BaseException, traceback: TracebackType | None
+) -> None:
+    logging.getLogger(__name__).error("unexpected error", exc_info=(kind, error, traceback))
+    show_unexpected(window, repr(error), log_file("vistdesk"))

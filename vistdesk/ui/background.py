@@ -24,10 +24,14 @@ class Background(QObject):
         """`then` is called on the main thread, where `result()` gives the job's value or raises its error."""
         self._threads.submit(job).add_done_callback(lambda future: self._ended.emit(then, future))
 
-    def close(self) -> None:
-        """Finish the jobs that were given, without reporting on them."""
+    def wait(self) -> None:
+        """Return once the jobs that were given have run."""
+        self._threads.submit(int).result()
+
+    def close(self, *, finish: bool = True) -> None:
+        """Finish or drop the jobs that wait, and report on none."""
         self._open = False
-        self._threads.shutdown()
+        self._threads.shutdown(cancel_futures=not finish)
 
     def _deliver(self, then: Callable[[Future[Any]], object], future: Future[Any]) -> None:
         if self._open:

@@ -1,12 +1,14 @@
-"""Ask for files, without stopping the event loop."""
+"""The small dialogs. None stops the event loop."""
 
 import re
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QStandardPaths, Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from vistdesk import __version__
 from vistdesk.export.formats import FORMATS
 
 _PHOTOS = "Photos (*.jpg *.jpeg *.png *.heic *.heif *.hif *.avif *.webp *.tif *.tiff *.gif *.bmp *.mpo)"
@@ -20,6 +22,13 @@ def ask_for_photos(parent: QWidget, then: Callable[[list[Path]], object]) -> Non
     dialog.open()
 
 
+def ask_for_folder(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
+    dialog = _dialog(parent, "Add Folder", QStandardPaths.StandardLocation.PicturesLocation)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.fileSelected.connect(lambda name: then([Path(name)]))
+    dialog.open()
+
+
 def ask_where_to_export(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
     suffixes = {f"{known.name} (*{known.suffixes[0]})": known.suffixes[0] for known in FORMATS}
     dialog = _dialog(parent, "Export Story", QStandardPaths.StandardLocation.DocumentsLocation)
@@ -30,6 +39,40 @@ def ask_where_to_export(parent: QWidget, title: str, then: Callable[[Path], obje
     dialog.selectFile(file_name(title))
     dialog.fileSelected.connect(lambda name: then(Path(name)))
     dialog.open()
+
+
+def show_unexpected(parent: QWidget, error: str, log: Path) -> None:
+    """One at a time: an error in a timer or a paint event comes again and again."""
+    if any(box.isVisible() for box in parent.findChildren(QMessageBox, "unexpected")):
+        return
+    text = f"Something went wrong. Your photos and saved stories are safe.\n\n{error}\n\nThe details are in {log}"
+    box = message_box(parent, QMessageBox.Icon.Warning, text)
+    box.setObjectName("unexpected")
+    box.addButton("Open Log", QMessageBox.ButtonRole.ActionRole).clicked.connect(lambda: show_file(log))
+    box.open()
+
+
+def show_about(parent: QWidget) -> None:
+    text = (
+        f"vistdesk {__version__}\n\nTells the story of a day from its photos, on your own computer.\n\n"
+        "The method follows SCO-VIST (Wang, Han and Poon) and Stretch-VST (Hsu et al.). The models build on SmolVLM, "
+        "SmolLM2 and all-MiniLM-L6-v2, and on ATOMIC (Sap et al., Hwang et al., CC BY)."
+    )
+    box = message_box(parent, QMessageBox.Icon.NoIcon, text)
+    box.setIconPixmap(parent.windowIcon().pixmap(64))
+    box.open()
+
+
+def show_file(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+
+
+def message_box(parent: QWidget | None, kind: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(kind, "vistdesk", text, QMessageBox.StandardButton.Close, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    if parent:
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
 
 
 def file_name(title: str) -> str:

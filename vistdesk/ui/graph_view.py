@@ -1,78 +1,224 @@
-"""The graph that planned the story, with its legend, zoom and pan."""
+"""The graph that planned the story, beside its sentences, and the means to steer it."""
 
-from pathlib import Path
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtGui import QAction, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QListWidgetItem, QPushButton, QWidget
 
-from vistdesk.story.graph import Graph
-from vistdesk.story.value import Story
-from vistdesk.ui.graph_scene import draw
-from vistdesk.ui.look import named, plain_label
+from vistdesk.story import edits
+from vistdesk.story.edits import Part
+from vistdesk.story.graph import Node
+from vistdesk.story.limits import MAX_DETAIL
+from vistdesk.story.stretch import sentences
+from vistdesk.story.value import Idea, Story
+from vistdesk.ui.graph_canvas import ZOOM_STEP, Canvas
+from vistdesk.ui.graph_scene import NodeItem, draw
+from vistdesk.ui.look import boxed, colours, column, icon, named, plain_label, quiet_button, row
 from vistdesk.ui.pictures import Pictures
+from vistdesk.ui.session import Session
 
-_LEGEND = {"theme": "Themes", "before": "Before", "caption": "Caption", "after": "After", "path": "Chosen path"}
-_SMALLEST, _LARGEST = 0.2, 3.0
-
-
-class _Canvas(QGraphicsView):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setScene(QGraphicsScene(self))
-        self.setAccessibleName("Story graph")
-        self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
-        self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
-        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
-        self.setAcceptDrops(False)  # so that dropped photos reach the window
-        self._fitted = True
-
-    def fit(self) -> None:
-        self._fitted = True
-        self.fitInView(self.sceneRect(), Qt.AspectRatioMode.KeepAspectRatio)
-        self._zoom(1, largest=1.2)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if self._fitted:
-            self.fit()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self._fitted = False
-        self._zoom(1.0015 ** event.angleDelta().y())
-
-    def _zoom(self, factor: float, largest: float = _LARGEST) -> None:
-        now = self.transform().m11()
-        factor = min(max(now * factor, _SMALLEST), largest) / now
-        self.scale(factor, factor)
+_LEGEND = {"theme": "Themes", "before": "Before", "caption": "Caption", "after": "After", "path": "The story’s path"}
+_ADVICE = "Choose a Before or After idea, then pin it into the story or ban it."
 
 
 class GraphView(QWidget):
-    def __init__(self, pictures: Pictures) -> None:
+    def __init__(self, session: Session, pictures: Pictures) -> None:
         super().__init__()
-        self._pictures = pictures
-        self._graphs: list[Graph] = []
-        self.canvas = _Canvas()
-        pictures.loaded.connect(self.canvas.viewport().update)
-        fit = named(QPushButton("Fit"), "Fit the graph in the window")
-        fit.clicked.connect(self.canvas.fit)
-        legend = QHBoxLayout()
-        legend.setContentsMargins(36, 0, 24, 0)
-        legend.setSpacing(6)
-        for kind, name in _LEGEND.items():
-            legend.addWidget(plain_label(f"legend-{kind}", name), alignment=Qt.AlignmentFlag.AlignVCenter)
-        legend.addSpacing(8)
-        legend.addWidget(plain_label("hint", "Numbers rate each link. Scroll to zoom.", wrap=True), 1)
-        legend.addWidget(fit)
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(0)
-        column.addLayout(legend)
-        column.addWidget(self.canvas)
+        self._session, self._pictures = session, pictures
+        self._drawn: tuple[object, ...] = ()
+        self._rows: list[tuple[str, Part, str]] = []
+        self._node: Node | None = None
+        self.canvas = Canvas()
+        self.sentences = named(QListWidget(), "Sentences")
+        self.about = plain_label("hint", wrap=True)
+        self.pin, self.ban = QPushButton(icon("pin"), "Pin"), QPushButton(icon("ban"), "Ban")
+        self.side = named(QComboBox(), "Where your idea goes")
+        self.idea = named(QLineEdit(placeholderText="to warm up by the fire", maxLength=MAX_DETAIL), "Your own idea")
+        self.add = quiet_button("Add Your Idea", "add", labelled=False)
+        self.zoom_out = quiet_button("Zoom Out", "less", labelled=False)
+        self.zoom_in, self.fit = quiet_button("Zoom In", "add", labelled=False), quiet_button("Fit")
+        self._lay_out()
+        self._connect()
 
-    def show_story(self, story: Story, copies: Path) -> None:
-        graphs = [chapter.graph for chapter in story.chapters]
-        if graphs != self._graphs:
-            self._graphs = graphs
-            draw(self.canvas.scene(), story, copies, self._pictures)
-            self.canvas.fit()
+    def _lay_out(self) -> None:
+        self.sentences.setObjectName("sentences")
+        self.sentences.setWordWrap(True)
+        self.sentences.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.sentences.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.sentences.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or rows wrap too late
+        self.sentences.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.sentences.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.about.setFixedHeight(3 * self.about.fontMetrics().lineSpacing() + 4)
+        self.idea.setAcceptDrops(False)  # so that dropped photos reach the window
+        for side in ("before", "after"):
+            self.side.addItem(f"Your own idea, {side} this photo", side)
+        keys = (plain_label(f"legend-{kind}", name) for kind, name in _LEGEND.items())
+        weights = plain_label("hint", "Numbers: how well an idea follows, and leads on")
+        weights.setMinimumWidth(1)
+        legend = row(
+            *keys, weights, self.zoom_out, self.zoom_in, self.fit, spacing=6, margins=(32, 2, 12, 2), wide=weights
+        )
+        weights.setIndent(6)
+        steering = column(
+            self.about, row(self.pin, self.ban, spacing=8), self.side, row(self.idea, self.add, spacing=4), spacing=8
+        )
+        panel = boxed(
+            column(self.sentences, steering, spacing=6, margins=(10, 8, 10, 10), wide=self.sentences), "panel"
+        )
+        panel.setFixedWidth(272)
+        graph = column(legend, self.canvas, wide=self.canvas)
+        self.setLayout(row(graph, panel, margins=(8, 0, 16, 10), wide=graph))
+
+    def _connect(self) -> None:
+        self._pin = self._action("Pin", ["P"], self.pin)
+        self._ban = self._action("Ban", ["B"], self.ban)
+        self._action("Zoom In", ["+", "="], self.zoom_in)
+        self._action("Zoom Out", ["-"], self.zoom_out)
+        self._action("Fit", ["0"], self.fit)
+        self.pin.clicked.connect(lambda: self._steer("pinned"))
+        self.ban.clicked.connect(lambda: self._steer("banned"))
+        self.zoom_in.clicked.connect(lambda: self.canvas.zoom(ZOOM_STEP))
+        self.zoom_out.clicked.connect(lambda: self.canvas.zoom(1 / ZOOM_STEP))
+        self.fit.clicked.connect(lambda: self.canvas.fit())
+        self.idea.returnPressed.connect(self._add_idea)
+        self.add.clicked.connect(self._add_idea)
+        self.canvas.pointed.connect(self._choose_node)
+        self.canvas.opened.connect(self.pin.click)
+        self.sentences.currentRowChanged.connect(self._choose_sentence)
+        self._pictures.loaded.connect(self.canvas.viewport().update)
+        self._session.changed.connect(self._show_session)
+        self._session.revealed.connect(lambda: self._reveal())
+
+    def _action(self, name: str, keys: list[str], button: QWidget) -> QAction:
+        action = QAction(name, self.canvas)
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(button.click)  # type: ignore[attr-defined]
+        self.canvas.addAction(action)
+        return action
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show_session()
+        self._reveal()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.StyleChange) and self._drawn:
+            self._show_session()
+
+    def _show_session(self) -> None:
+        session = self._session
+        if not (session.story and self.isVisible()):
+            return
+        number, chapter = next(
+            (c, chapter)
+            for c, chapter in enumerate(session.story.chapters)
+            if any(m.photo.id == session.photo for m in chapter.moments)
+        )
+        drawn = (session.story_id, number), chapter.graph, [moment.photo for moment in chapter.moments], colours()
+        if drawn != self._drawn:
+            self.canvas.nodes = []
+            self.canvas.nodes = draw(self.canvas.scene(), chapter, self._pictures)
+            if drawn[:1] == self._drawn[:1]:
+                self.canvas.refit()
+            else:
+                self.canvas.fit(readable=True)
+            self._drawn = drawn
+        self._show_sentences(session.story)
+        self._show_selection(session.story)
+
+    def _show_sentences(self, story: Story) -> None:
+        rows: list[tuple[str, Part, str]] = [
+            (story.moments[s.photo].photo.id, s.kind, s.text or f"Photo {s.photo + 1} has no sentence yet.")
+            for s in sentences(story)
+        ]
+        with QSignalBlocker(self.sentences):
+            if rows != self._rows:
+                self._rows = rows
+                self.sentences.clear()
+                for _, part, text in rows:
+                    item = QListWidgetItem(text, self.sentences)
+                    font = self.sentences.font()
+                    font.setItalic(part == "bridge")
+                    item.setFont(font)
+            places = {(photo, part): place for place, (photo, part, _) in enumerate(rows)}
+            photo = self._session.photo
+            self.sentences.setCurrentRow(places.get((photo, self._session.part), places[photo, "photo"]))
+
+    def _show_selection(self, story: Story) -> None:
+        photo, part, _ = self._rows[self.sentences.currentRow()]
+        bridge, chosen = story.moment(photo).bridge, None
+        for item in self.canvas.nodes:
+            node = item.node
+            if part == "bridge" and bridge:
+                lit = node.text == bridge.idea and (node.photo, node.kind) in ((photo, "after"), (bridge.to, "before"))
+            else:
+                lit = item.on_path and node.photo == photo and node.kind in ("before", "caption", "after")
+            # IDs shift when a caption's ideas change, and phrases do not.
+            same = self._node is not None and (node.photo, node.kind, node.text) == (
+                photo,
+                self._node.kind,
+                self._node.text,
+            )
+            if (lit, same) != (item.lit, item.chosen):
+                item.lit, item.chosen = lit, same
+                item.update()
+            chosen = item if same else chosen
+        self._node = chosen.node if chosen else None
+        state = chosen.node.state if chosen and chosen.weights else None
+        for button, action, name, taken in (
+            (self.pin, self._pin, "Pin", "pinned"),
+            (self.ban, self._ban, "Ban", "banned"),
+        ):
+            for control in (button, action):
+                control.setEnabled(state is not None)
+                control.setText(f"Un{name.lower()}" if state == taken else name)
+        self.about.setText(_described(chosen))
+        self.canvas.setAccessibleDescription(self.about.text())
+
+    def _reveal(self) -> None:
+        if self.isVisible():
+            for item in self.canvas.nodes:
+                if item.lit:
+                    self.canvas.ensureVisible(item, 20, 10)
+
+    def _choose_node(self, node: Node | None) -> None:
+        self._node = node
+        if node:
+            self._session.select(node.photo)
+            if node.kind in ("before", "after"):
+                self.side.setCurrentIndex(self.side.findData(node.kind))
+        self._show_session()
+
+    def _choose_sentence(self, place: int) -> None:
+        if place >= 0:
+            self._node = None
+            self._session.select(*self._rows[place][:2], reveal=True)
+
+    def _steer(self, state: str) -> None:
+        node = self._node
+        if node and (node.kind == "before" or node.kind == "after"):
+            name, change = ("Pin", edits.pinned) if state == "pinned" else ("Ban", edits.banned)
+            if node.state == state:
+                name, change = f"Un{name.lower()}", edits.released
+            self._session.edit(f"{name} Idea", partial(change, photo=node.photo, idea=Idea(node.kind, node.text)))
+
+    def _add_idea(self) -> None:
+        idea = Idea(self.side.currentData(), " ".join(self.idea.text().split()))
+        self._session.edit("Add Idea", partial(edits.pinned, photo=self._session.photo, idea=idea))
+        self.idea.clear()
+        self._choose_node(Node("", idea.side, idea.text, self._session.photo))
+
+
+def _described(item: NodeItem | None) -> str:
+    if not item:
+        return _ADVICE
+    node = item.node
+    if not item.weights:
+        return (
+            f"{_LEGEND.get(node.kind, 'End')}: every path goes through this. Captions are corrected in the Story view."
+        )
+    state = {"pinned": "Pinned", "banned": "Banned", "free": "On the path" if item.on_path else "Not on the path"}
+    return f"{_LEGEND[node.kind]}: “{node.text}”. {state[node.state]}."

@@ -1,16 +1,30 @@
-"""Colours and type, light or dark as the system is."""
+"""Colours, icons and the small parts that every view is built from."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from string import Template
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication, QLabel, QWidget
+from PySide6.QtCore import QDir, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from vistdesk.folders import resource
 
 W = TypeVar("W", bound=QWidget)
+L = TypeVar("L", bound=QBoxLayout)
+Margins = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -22,6 +36,8 @@ class Colours:
     ink: str
     muted: str
     accent: str
+    glow: str
+    found: str
     warning: str
     theme: str
     before: str
@@ -31,25 +47,30 @@ class Colours:
 
 LIGHT = Colours(
     page="#fbf9f5", panel="#f1ede6", field="#ffffff", line="#dcd5ca", ink="#26221d", muted="#6f675c",
-    accent="#b84a25", warning="#fbe8c8", theme="#e9e2f3", before="#dceaf6", caption="#fdeccb", after="#dff0de",
+    accent="#b84a25", glow="#f7e1d4", found="#f6d77a", warning="#fbe8c8",
+    theme="#e9e2f3", before="#dceaf6", caption="#fdeccb", after="#dff0de",
 )  # fmt: skip
 DARK = Colours(
     page="#1e1c1a", panel="#282522", field="#33302c", line="#48433d", ink="#ece7df", muted="#a89f93",
-    accent="#d0603a", warning="#54401d", theme="#3d3550", before="#263d52", caption="#524120", after="#2b452c",
+    accent="#c9582f", glow="#47302a", found="#7a5c14", warning="#54401d",
+    theme="#3d3550", before="#263d52", caption="#524120", after="#2b452c",
 )  # fmt: skip
 
 
 def colours() -> Colours:
-    return DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+    """Those that `apply_look` chose."""
+    return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
-def apply_look(application: QApplication) -> None:
-    chosen = colours()
+def apply_look(application: QApplication, appearance: str = "system") -> None:
+    dark_system = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    chosen = DARK if appearance == "dark" or (appearance == "system" and dark_system) else LIGHT
     role = QPalette.ColorRole
     palette = QPalette(QColor(chosen.panel), QColor(chosen.page))
     for roles, colour in [
-        ((role.WindowText, role.Text, role.ButtonText), chosen.ink),
-        ((role.Base,), chosen.field),
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), chosen.ink),
+        ((role.Base, role.ToolTipBase), chosen.field),
+        ((role.Window,), chosen.page),
         ((role.PlaceholderText,), chosen.muted),
         ((role.Highlight, role.Accent), chosen.accent),
         ((role.HighlightedText,), "white"),
@@ -60,7 +81,68 @@ def apply_look(application: QApplication) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(chosen.muted))
     application.setStyle("Fusion")
     application.setPalette(palette)
+    QDir.setSearchPaths("icons", [str(resource("icons"))])
     application.setStyleSheet(Template(resource("window.qss").read_text(encoding="utf-8")).substitute(asdict(chosen)))
+
+
+@cache
+def icon(name: str) -> QIcon:
+    return QIcon(f"icons:{name}.svg")
+
+
+def quiet_button(name: str, picture: str = "", *, labelled: bool = True) -> QToolButton:
+    """A button without a frame, for what is not the main action."""
+    button = named(QToolButton(), name)
+    button.setText(name)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if picture:
+        button.setIcon(icon(picture))
+    if labelled:
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    else:
+        button.setToolTip(name)
+    return button
+
+
+def restyle(widget: QWidget, name: str, value: object) -> None:
+    """Set a property that window.qss selects by."""
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().polish(widget)
+        widget.update()
+
+
+def row(
+    *parts: QWidget | QLayout | None, spacing: int = 0, margins: Margins = (0, 0, 0, 0), wide: object = ...
+) -> QHBoxLayout:
+    """None is a stretch, and `wide` the part that takes the spare room."""
+    return _filled(QHBoxLayout(), parts, spacing, margins, wide)
+
+
+def column(
+    *parts: QWidget | QLayout | None, spacing: int = 0, margins: Margins = (0, 0, 0, 0), wide: object = ...
+) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, margins, wide)
+
+
+def boxed(layout: QLayout, style: str = "") -> QFrame:
+    box = QFrame()
+    box.setObjectName(style)
+    box.setLayout(layout)
+    return box
+
+
+def _filled(layout: L, parts: Sequence[QWidget | QLayout | None], spacing: int, margins: Margins, wide: object) -> L:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, int(part is wide))
+        else:
+            layout.addWidget(part, int(part is wide))
+    return layout
 
 
 def plain_label(style: str, text: str = "", *, wrap: bool = False) -> QLabel:

@@ -1,50 +1,64 @@
-"""Show display copies without decoding them on the main thread."""
+"""Show photos without decoding them on the main thread."""
 
 from concurrent.futures import Future
 from functools import partial
+from math import ceil, log2
 from pathlib import Path
 
+from PIL import Image, ImageOps
 from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QImage, QImageReader, QPainter, QPainterPath, QPaintEvent, QPixmap, QPixmapCache
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPixmap, QPixmapCache, QTransform
 from PySide6.QtWidgets import QWidget
 
+from vistdesk.album.photo import Photo
+from vistdesk.album.reading import open_copy
 from vistdesk.ui.background import Background
+from vistdesk.ui.look import colours
 
 _CACHE_KILOBYTES = 200_000
+_CORNER = 8
 
 
 class Pictures(QObject):
     loaded = Signal()
 
-    def __init__(self, parent: QObject | None = None) -> None:
+    def __init__(self, copies: Path, parent: QObject | None = None) -> None:
         super().__init__(parent)
         QPixmapCache.setCacheLimit(_CACHE_KILOBYTES)
+        self._copies = copies
         self._asked: set[str] = set()
+        self._latest: dict[tuple[str, int, bool], str] = {}
         self._background = Background(self)
 
-    def paint(self, painter: QPainter, copy: Path, box: QRectF) -> None:
-        """Fill `box` with the picture, or leave it be until `loaded` is emitted."""
-        size = (box.size() * painter.device().devicePixelRatioF()).toSize()
-        # Copies are named by content, so one decoded from the staging folder serves for the library's.
-        key = f"{copy.name} {size.width()}x{size.height()}"
+    def paint(self, painter: QPainter, copy: str, turns: int, box: QRectF) -> None:
+        """Fill `box` with a display copy, sharp at the painter's scale once `loaded` has been emitted."""
+        wanted = (box.size() * painter.deviceTransform().m11()).toSize().expandedTo(QSize(1, 1))
+        exact = f"{copy} {turns} {wanted.width()}x{wanted.height()} rounded"
         pixmap = QPixmap()
-        if not QPixmapCache.find(key, pixmap):
-            if key not in self._asked:
-                self._asked.add(key)
-                self._background.run(partial(_decode, copy, size), partial(self._keep, key))
-            return
-        corners = QPainterPath()
-        corners.addRoundedRect(box, 6, 6)
-        source = QRectF(0, 0, size.width(), size.height())
-        source.moveCenter(QRectF(pixmap.rect()).center())
-        painter.save()
-        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-        painter.setClipPath(corners, Qt.ClipOperation.IntersectClip)
-        painter.drawPixmap(box, pixmap, source)
-        painter.restore()
+        if not QPixmapCache.find(exact, pixmap):
+            source, sharp = self._source(copy, turns, wanted)
+            pixmap = _rounded(source, wanted, min(_CORNER, box.height() / 9) * wanted.width() / box.width())
+            if sharp:
+                QPixmapCache.insert(exact, pixmap)
+        painter.drawPixmap(box, pixmap, QRectF(pixmap.rect()))
 
     def close(self) -> None:
-        self._background.close()
+        self._background.close(finish=False)
+
+    def _source(self, copy: str, turns: int, wanted: QSize) -> tuple[QPixmap, bool]:
+        """The picture at about that size, and True; or, while that is being decoded, at the size last shown."""
+        # Twelve sizes to a doubling: resizing the window decodes a few, and none is visibly rescaled.
+        size = wanted * (2 ** (ceil(12 * log2(wanted.width())) / 12) / wanted.width())
+        key, kin = f"{copy} {turns} {size.width()}x{size.height()}", (copy, turns, wanted.width() > 200)
+        pixmap = QPixmap()
+        if QPixmapCache.find(key, pixmap):
+            self._latest[kin] = key
+            return pixmap, True
+        if key not in self._asked:
+            self._asked.add(key)
+            self._background.run(partial(_decode, self._copies / copy, turns, size), partial(self._keep, key))
+        QPixmapCache.find(self._latest.get(kin, ""), pixmap)
+        return pixmap, False
 
     def _keep(self, key: str, future: Future[QImage]) -> None:
         if not (image := future.result()).isNull():  # a missing copy is not asked for again
@@ -54,21 +68,49 @@ class Pictures(QObject):
 
 
 class PictureBox(QWidget):
-    """A photo in its own shape, as large as fits in `room`."""
+    """A photo in its own shape."""
 
-    def __init__(self, pictures: Pictures, copy: Path, shape: QSize, room: QSize) -> None:
+    def __init__(self, pictures: Pictures) -> None:
         super().__init__()
-        self._pictures, self._copy = pictures, copy
-        self.setFixedSize(shape.scaled(room, Qt.AspectRatioMode.KeepAspectRatio).expandedTo(QSize(1, 1)))
+        self._pictures = pictures
+        self._photo: Photo | None = None
         pictures.loaded.connect(self.update)
 
+    def show_photo(self, photo: Photo, room: QSize) -> None:
+        size = QSize(photo.width, photo.height).scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+        self.setFixedSize(size.expandedTo(QSize(1, 1)))
+        if photo != self._photo:
+            self._photo = photo
+            self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self._pictures.paint(painter, self._copy, QRectF(self.rect()))
+        if self._photo:
+            with QPainter(self) as painter:
+                self._pictures.paint(painter, self._photo.copy, self._photo.turns, QRectF(self.rect()))
 
 
-def _decode(copy: Path, size: QSize) -> QImage:
-    reader = QImageReader(str(copy))
-    reader.setQuality(100)  # chooses smooth scaling
-    reader.setScaledSize(reader.size().scaled(size, Qt.AspectRatioMode.KeepAspectRatioByExpanding))
-    return reader.read()
+def _rounded(source: QPixmap, size: QSize, corner: float) -> QPixmap:
+    brush = QBrush(QColor(colours().line))
+    if not source.isNull():
+        brush = QBrush(source)
+        brush.setTransform(QTransform.fromScale(size.width() / source.width(), size.height() / source.height()))
+    pixmap = QPixmap(size)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(brush)
+        painter.drawRoundedRect(QRectF(pixmap.rect()), corner, corner)
+    return pixmap
+
+
+def _decode(copy: Path, turns: int, size: QSize) -> QImage:
+    """Cropped to `size`, keeping more of the top, where faces are."""
+    try:
+        picture = open_copy(copy, turns, 2 * max(size.width(), size.height()))
+    except OSError:
+        return QImage()
+    picture = ImageOps.fit(picture, (size.width(), size.height()), Image.Resampling.LANCZOS, centering=(0.5, 0.35))
+    pixels = picture.tobytes()
+    image = QImage(pixels, picture.width, picture.height, 3 * picture.width, QImage.Format.Format_RGB888)
+    return image.convertToFormat(QImage.Format.Format_RGB32)

@@ -1,99 +1,155 @@
-"""The state behind the window: the story on screen, and what is being done to it."""
+"""The state behind the window: the story on screen, what is selected in it, and what the user does to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
-from vistdesk.album.gathering import Album, gather, require_photos, summary, too_many
-from vistdesk.album.photo import Photo, Skipped
+from vistdesk.album.photo import Photo
 from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export
-from vistdesk.library.store import Library
+from vistdesk.library.store import UNTITLED, Library
 from vistdesk.progress import Progress
-from vistdesk.story.stretch import stretched
-from vistdesk.story.value import MAX_PHOTOS, Settings, Story, new_story, retold, tidied
+from vistdesk.story import edits
+from vistdesk.story.edits import Part
+from vistdesk.story.limits import MAX_DETAIL
+from vistdesk.story.value import Story, new_story
+from vistdesk.ui import preferences
 from vistdesk.ui.background import Background
+from vistdesk.ui.history import History
+from vistdesk.ui.shelf import Shelf
+from vistdesk.ui.studio import Studio
 from vistdesk.worker.client import Worker
-from vistdesk.worker.messages import Failed, Finished, Working
 
-_POLL_MILLISECONDS = 40
+
+@dataclass(frozen=True)
+class _State:
+    story: Story
+    wish: bool | None
+    typing: bool = False
 
 
 class Session(QObject):
     changed = Signal()
+    revealed = Signal(int)
+    """The photo at this place should come into view."""
     library_changed = Signal()
     warned = Signal(str)
     noted = Signal(str)
 
-    def __init__(self, library: Library, worker: Worker, staging: Path) -> None:
+    def __init__(self, library: Library, worker: Worker) -> None:
         super().__init__()
         self.library = library
-        self._worker, self._staging = worker, staging
-        self._story: Story | None = None
-        self._imports = 0
+        self.shelf = Shelf(library)
+        self.studio = Studio(worker, self.shelf)
+        self.history = History()
         self.story_id: int | None = None
-        self.copies = staging
-        """The folder with the display copies of the story on screen."""
-        self.progress: Progress | None = None
-        """Set while the worker has a job. The story before the job is kept, for Cancel to go back to."""
-        self._files = Background(self)
-        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
-        self._timer.timeout.connect(self._poll)
+        self.story: Story | None = None
+        self.photo = ""
+        """The ID of the selected photo."""
+        self.part: Part = "photo"
+        self._exports = Background(self)
+        self.shelf.put_back.connect(self._story_changed)
+        self.shelf.failed.connect(self.warned)
+        self.studio.failed.connect(self.warned)
+        self.studio.changed.connect(self.changed)
 
     @property
-    def story(self) -> Story | None:
-        return self.progress.story if self.progress else self._story
+    def progress(self) -> Progress | None:
+        return self.studio.progress(self.story_id)
 
     @property
-    def importing(self) -> bool:
-        return self._imports > 0
+    def working(self) -> bool:
+        return self.studio.wish(self.story_id) is not None
 
-    def start_new(self) -> None:
-        self._show(None, None, self._staging)
+    @property
+    def writing(self) -> bool:
+        return bool(self.studio.wish(self.story_id))
 
-    def open(self, story_id: int) -> None:
-        with self.explained():
-            self._show(self.library.get(story_id), story_id, self.library.copies)
+    @property
+    def place(self) -> int:
+        """Where the selected photo stands in the story."""
+        return [moment.photo.id for moment in self.story.moments].index(self.photo) if self.story else 0
 
-    def add_photos(self, paths: Sequence[Path]) -> None:
-        """Add to the photos on screen or, if those have their story, begin another."""
-        self._imports += 1
-        self._files.run(lambda: require_photos(gather(paths, self._staging, MAX_PHOTOS), paths), self._added)
-        self.changed.emit()
-
-    def remove_photo(self, photo: Photo) -> None:
-        rest = [other for other in self._draft_photos() if other != photo]
-        self._show(new_story(rest) if rest else None, None, self._staging)
-
-    def generate(self, settings: Settings) -> None:
-        """Tell the story. One that is told already stays in the library, and another is told beside it."""
-        if not self._story:
+    def open(self, story_id: int | None) -> None:
+        """Show a story, or with None the invitation to begin one. Work on any other goes on."""
+        if story_id == self.story_id:
             return
         with self.explained():
-            settings = replace(tidied(settings), seed=self._story.settings.seed)
-            if self._story.is_told and settings == self._story.settings:
-                settings = replace(settings, seed=settings.seed + 1)
-            draft = retold(self._story, settings)
-            self._worker.submit(draft, self.copies)
-            self.progress = Progress("load", story=draft)
-            self._timer.start()
-            self.changed.emit()
+            story = self.shelf.get(story_id) if story_id else None
+            self.story_id, self.story = story_id, story
+            self.photo, self.part = story.moments[0].photo.id if story else "", "photo"
+            if story_id and story and not self.working and not all(m.caption.text for m in story.moments):
+                self.studio.want(story_id, False)
+        self.changed.emit()
+        self.revealed.emit(self.place)
+
+    def select(self, photo: str, part: Part = "photo", *, reveal: bool = False) -> None:
+        if self.story and any(moment.photo.id == photo for moment in self.story.moments):
+            if (photo, part) != (self.photo, self.part):
+                self.photo, self.part = photo, part
+                self.changed.emit()
+            if reveal:
+                self.revealed.emit(self.place)
+
+    def edit(
+        self, name: str, change: Callable[[Story], Story], *, rewrites: bool = True, gesture: object = None
+    ) -> None:
+        """Change the story, as a step with this name. Unless it `rewrites`, it does not wake the models."""
+        if not (self.story_id and self.story):
+            return
+        with self.explained():
+            story, wish = change(self.story), self.studio.wish(self.story_id)
+            if story == self.story:
+                return
+            if not story.settled and (rewrites or self.story.settled):
+                wish = wish or story.is_begun
+            state = _State(story, wish, typing=gesture is not None)
+            key = None if gesture is None else (self.story_id, name, gesture)
+            self.history.do(name, partial(self._swap, self.story_id), state, key)
+
+    def edit_photo(self, name: str, change: Callable[[Story, str], Story]) -> None:
+        self.edit(name, lambda story: change(story, self.photo))
+        self.revealed.emit(self.place)
+
+    def begin(self, photos: Sequence[Photo]) -> None:
+        """Begin a story with photos whose display copies are in the library."""
+        with self.explained():
+            story_id = self.library.add(new_story(photos, preferences.new_story_settings()))
+            self.history.do("New Story", partial(self._shelve, story_id), True)
+
+    def generate(self) -> None:
+        if self.story_id and self.story and not (self.writing or self.story.settled):
+            self.history.do("Generate", partial(self._swap, self.story_id), _State(self.story, True))
 
     def cancel(self) -> None:
-        self._show(self._story, self.story_id, self.copies)
+        """Stop, and keep what has been made."""
+        if self.story_id:
+            self.studio.want(self.story_id, None)
 
-    def set_length(self, length: int) -> None:
-        if self._story and not self.progress:
-            self._story = stretched(self._story, length)
-            if self.story_id:
-                with self.explained("The new length was not saved. "):
-                    self.library.replace(self.story_id, self._story)
-            self.changed.emit()
+    def remove_photo(self) -> None:
+        if self.story and len(self.story.moments) == 1 and not self.story.is_begun:
+            self.delete()
+        else:
+            self.edit_photo("Remove Photo", edits.without_photo)
+
+    def duplicate(self) -> None:
+        if self.story:
+            with self.explained():
+                title = f"{(self.story.title.text or UNTITLED)[: MAX_DETAIL - 7]} (copy)"
+                story_id = self.library.add(edits.with_title(self.story, title))
+                self.history.do("Duplicate Story", partial(self._shelve, story_id), True)
+
+    def delete(self) -> None:
+        if self.story_id and self.story:
+            title = self.story.title.text or UNTITLED
+            self.history.do("Delete Story", partial(self._shelve, self.story_id), False)
+            if not self.story:
+                self.noted.emit(f"Deleted “{title}”. Undo brings it back until you quit.")
 
     def export(self, target: Path) -> None:
         def done(future: Future[None]) -> None:
@@ -101,62 +157,46 @@ class Session(QObject):
                 future.result()
                 self.noted.emit(f"Exported to {target}")
 
-        if self._story:
-            self._files.run(partial(export, self._story, self.copies, target), done)
+        if self.story:
+            self._exports.run(partial(export, self.story, self.library.copies, target), done)
 
     def close(self) -> None:
-        self._timer.stop()
-        self._worker.close()
-        self._files.close()
+        self.studio.close()
+        self.shelf.close()
+        self._exports.close()
 
     @contextmanager
-    def explained(self, consequence: str = "") -> Iterator[None]:
-        """Show the user an error that they can mend."""
+    def explained(self) -> Iterator[None]:
+        """Show the user an error that they can mend, and the story as it still is."""
         try:
             yield
         except VistdeskError as error:
-            self.warned.emit(f"{consequence}{error}")
+            self.warned.emit(str(error))
+            self.changed.emit()
 
-    def _draft_photos(self) -> list[Photo]:
-        return [moment.photo for moment in self._story.moments] if self._story and not self._story.is_told else []
+    def _swap(self, story_id: int, state: _State) -> _State:
+        self.open(story_id)
+        if self.story_id != story_id or not self.story:
+            return state
+        old = _State(self.story, self.studio.wish(story_id))
+        self.shelf.put(story_id, state.story)
+        if state.wish is not None or old.wish is not None:
+            self.studio.want(story_id, state.wish, typing=state.typing)
+        return old
 
-    def _added(self, future: Future[Album]) -> None:
-        self._imports -= 1
+    def _shelve(self, story_id: int, present: bool) -> bool:
         with self.explained():
-            album = future.result()
-            photos = {photo.id: photo for photo in self._draft_photos()}
-            again = [Skipped(photo.path, "it is here already") for photo in album.photos if photo.id in photos]
-            photos |= {photo.id: photo for photo in album.photos if photo.id not in photos}
-            if len(photos) > MAX_PHOTOS:
-                raise too_many(album.photos[-1].path, MAX_PHOTOS)
-            self._show(new_story(photos.values(), skipped=album.skipped), None, self._staging)
-            if skipped := [*album.skipped, *again]:
-                self.warned.emit(f"Skipped {summary(skipped)}")
-        self.changed.emit()
+            self.library.set_deleted(story_id, not present)
+            if not present:
+                self.studio.want(story_id, None)
+            self.library_changed.emit()
+            self.open(story_id if present else None if story_id == self.story_id else self.story_id)
+        return not present
 
-    def _poll(self) -> None:
-        for answer in self._worker.poll():
-            match answer:
-                case Working(progress=progress):
-                    self.progress = replace(progress, story=progress.story or self.story)
-                    self.changed.emit()
-                case Failed(message=message):
-                    self.cancel()
-                    self.warned.emit(message)
-                case Finished(story=story, device=device):
-                    self._keep(story, device)
-
-    def _keep(self, story: Story, device: str) -> None:
-        story_id = None
-        with self.explained("This story is not saved, so export it before you leave it. "):
-            story_id = self.library.add(story, self.copies)
-            self.noted.emit(f"Saved. Written on {device}.")
-        self._show(story, story_id, self.library.copies if story_id else self.copies)
-        self.library_changed.emit()
-
-    def _show(self, story: Story | None, story_id: int | None, copies: Path) -> None:
-        if self._worker.busy:
-            self._worker.cancel()
-        self._timer.stop()
-        self._story, self.story_id, self.copies, self.progress = story, story_id, copies, None
-        self.changed.emit()
+    def _story_changed(self, story_id: int) -> None:
+        if story_id == self.story_id:
+            place, self.story = self.place, self.shelf.get(story_id)
+            photos = [moment.photo.id for moment in self.story.moments]
+            if self.photo not in photos:
+                self.photo, self.part = photos[min(place, len(photos) - 1)], "photo"
+            self.changed.emit()

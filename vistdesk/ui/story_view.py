@@ -1,86 +1,135 @@
-"""The story beside its photos."""
+"""The story as a page: each photo beside its words."""
 
-from pathlib import Path
+from itertools import pairwise
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
 
-from vistdesk.album.gathering import copy_name
-from vistdesk.album.photo import Photo
 from vistdesk.story.stretch import sentences
-from vistdesk.story.value import Story
-from vistdesk.ui.look import named, plain_label
-from vistdesk.ui.pictures import PictureBox, Pictures
+from vistdesk.ui.look import column, named
+from vistdesk.ui.passage import Passage
+from vistdesk.ui.pictures import Pictures
+from vistdesk.ui.session import Session
 
-_ROOM = QSize(270, 180)
+_WIDEST, _MARGIN = 1320, 40
+_AHEAD = 6
+"""How many passages either side of the one in view are made ready."""
+_STATUS = {"see": "Looking…", "write": "Writing…"}
 
 
-class _Row(QWidget):
-    def __init__(self, photo: Photo, copies: Path, pictures: Pictures) -> None:
+class _Slot(QWidget):
+    """Keeps a passage's room. Making one takes a frame's time, so they are made one by one as they come near."""
+
+    def __init__(self, photo: str) -> None:
         super().__init__()
         self.photo = photo
-        self.picture = PictureBox(pictures, copies / copy_name(photo), QSize(photo.width, photo.height), _ROOM)
-        self.sentence = plain_label("sentence", wrap=True)
-        self.bridge = plain_label("bridge", wrap=True)
-        self.hint = plain_label("hint", wrap=True)
-        self.remove = named(QPushButton("Remove"), f"Remove {Path(photo.path).name}")
-        frame = QWidget()
-        frame.setFixedWidth(_ROOM.width())
-        around = QHBoxLayout(frame)
-        around.setContentsMargins(0, 0, 0, 0)
-        around.addWidget(self.picture, alignment=Qt.AlignmentFlag.AlignCenter)
-        words = QVBoxLayout()
-        words.setSpacing(10)
-        words.addStretch()
-        for label in (self.sentence, self.bridge, self.hint):
-            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            words.addWidget(label)
-        words.addWidget(self.remove, alignment=Qt.AlignmentFlag.AlignLeft)
-        words.addStretch()
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(28)
-        row.addWidget(frame)
-        row.addLayout(words, 1)
+        self.passage: Passage | None = None
+        self.column = column()
+        self.setLayout(self.column)
 
 
 class StoryView(QScrollArea):
-    remove_asked = Signal(object)
+    graph_asked = Signal()
 
-    def __init__(self, pictures: Pictures) -> None:
+    def __init__(self, session: Session, pictures: Pictures) -> None:
         super().__init__(widgetResizable=True)
-        self.setAccessibleName("Story")
-        self._pictures = pictures
-        self._rows: list[_Row] = []
-
-    def show_story(self, story: Story, copies: Path, *, removable: bool) -> None:
-        photos = [moment.photo for moment in story.moments]
-        if photos != [row.photo for row in self._rows]:
-            self._rows = [_Row(photo, copies, self._pictures) for photo in photos]
-            self._lay_out()
-        told = {(sentence.photo, sentence.kind): sentence.text for sentence in sentences(story)}
-        for i, (row, moment) in enumerate(zip(self._rows, story.moments, strict=True)):
-            hint = "" if moment.sentence.text else moment.caption.text or Path(moment.photo.path).name
-            for label, text in [
-                (row.sentence, told[i, "photo"]),
-                (row.bridge, told.get((i, "bridge"))),
-                (row.hint, hint),
-            ]:
-                label.setText(text or "")
-                label.setVisible(bool(text))
-            row.picture.setAccessibleName(moment.caption.text or f"Photo {i + 1}")
-            row.remove.setVisible(removable)
-
-    def _lay_out(self) -> None:
+        self._session, self._pictures = session, pictures
+        self._slots: list[_Slot] = []
+        self._story_id: int | None = None
+        self._wanted = 0
+        self._column = column(None, spacing=28)
         page = QWidget()
-        column = QVBoxLayout(page)
-        column.setContentsMargins(36, 8, 48, 24)
-        column.setSpacing(16)
-        for row in self._rows:
-            row.remove.clicked.connect(lambda _=False, photo=row.photo: self.remove_asked.emit(photo))
-            column.addWidget(row)
-        column.addStretch()
-        # The old page may hold the button whose click led here.
-        if self.widget():
-            self.takeWidget().deleteLater()
-        self.setWidget(page)
+        page.setLayout(self._column)
+        named(self, "Story").setWidget(page)
+        self._scroller = QTimer(self, singleShot=True, interval=0)  # once the page has been laid out
+        self._scroller.timeout.connect(self._scroll)
+        self._builder = QTimer(self, singleShot=True, interval=5)
+        self._builder.timeout.connect(self._build_nearest)
+        self.verticalScrollBar().valueChanged.connect(lambda: self._builder.start())
+        session.changed.connect(self._show_session)
+        session.revealed.connect(self._reveal)
+
+    def passage(self, place: int) -> Passage:
+        slot = self._slots[place]
+        if not slot.passage:
+            slot.passage = Passage(self._session, self._pictures, slot.photo)
+            slot.passage.graph_asked.connect(self.graph_asked)
+            slot.column.addWidget(slot.passage)
+            self._show_session()
+            slot.passage.show()
+            self._order_tabs()
+        return slot.passage
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show_session()
+        self._reveal(self._session.place)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_session()
+
+    def _show_session(self) -> None:
+        story, progress = self._session.story, self._session.progress
+        self._arrange([moment.photo.id for moment in story.moments] if story else [])
+        if not story:
+            return
+        margin = max(_MARGIN, (self.width() - _WIDEST) // 2)
+        if margin != self._column.contentsMargins().left():
+            self._column.setContentsMargins(margin, 12, margin - 12, 28)
+        width = max((self.width() - 2 * margin) * 48 // 100, 1)
+        room = QSize(width, min(width, max(self.window().height() * 48 // 100, 160)))
+        bridged = {sentence.photo for sentence in sentences(story) if sentence.kind == "bridge"}
+        for i, (slot, moment) in enumerate(zip(self._slots, story.moments, strict=True)):
+            if slot.passage:
+                status = _STATUS.get(progress.stage, "") if progress and progress.done == i else ""
+                slot.passage.show_moment(moment, i + 1, room, status, bridged=i in bridged)
+                slot.setMinimumHeight(0)
+            else:
+                shape = QSize(moment.photo.width, moment.photo.height)
+                slot.setMinimumHeight(shape.scaled(room, Qt.AspectRatioMode.KeepAspectRatio).height())
+
+    def _arrange(self, photos: list[str]) -> None:
+        same_story, self._story_id = self._story_id == self._session.story_id, self._session.story_id
+        if same_story and photos == [slot.photo for slot in self._slots]:
+            return
+        old = self._slots
+        kept = {slot.photo: slot for slot in old if same_story and slot.photo in photos}
+        self._slots = [kept.get(photo) or _Slot(photo) for photo in photos]
+        for slot in old:
+            self._column.removeWidget(slot)
+            if slot.photo not in kept:
+                for editor in slot.passage.editors if slot.passage else ():
+                    editor.blockSignals(True)  # losing the focus must not edit another story
+                slot.hide()
+                slot.deleteLater()
+        for i, slot in enumerate(self._slots):
+            self._column.insertWidget(i, slot)
+        self._order_tabs()
+        self._builder.start()
+
+    def _order_tabs(self) -> None:
+        stops = [self, *(stop for slot in self._slots if slot.passage for stop in slot.passage.tab_stops)]
+        for first, second in pairwise(stops):
+            self.setTabOrder(first, second)
+
+    def _build_nearest(self) -> None:
+        top = self.verticalScrollBar().value()
+        first = next((i for i, slot in enumerate(self._slots) if slot.geometry().bottom() >= top), 0)
+        near = [*range(first, min(first + _AHEAD, len(self._slots))), *range(first - 1, max(first - _AHEAD, -1), -1)]
+        for place in near:
+            if not self._slots[place].passage:
+                self.passage(place)
+                self._builder.start()
+                return
+
+    def _reveal(self, place: int) -> None:
+        self._wanted = place
+        self._scroller.start()
+
+    def _scroll(self) -> None:
+        if self._wanted < len(self._slots):
+            slot, bar = self._slots[self._wanted], self.verticalScrollBar()
+            top, bottom = slot.y() - 12, slot.y() + slot.height() + 12
+            bar.setValue(min(max(bar.value(), bottom - self.viewport().height()), top))

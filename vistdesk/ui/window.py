@@ -1,74 +1,37 @@
-"""The main window: it shows the session, and passes the user's gestures on to it."""
+"""The main window: it puts the views together, and takes what is dropped or pasted."""
 
-from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QMainWindow,
-    QPushButton,
-    QStackedWidget,
-    QTabBar,
-    QVBoxLayout,
-    QWidget,
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QGuiApplication,
+    QResizeEvent,
+    Qt,
 )
+from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
 
-from vistdesk.story.value import MAX_PHOTOS, Settings
-from vistdesk.ui import dialogs
-from vistdesk.ui.controls import Controls
+from vistdesk.errors import VistdeskError
+from vistdesk.story.stretch import sentences
+from vistdesk.ui import dialogs, preferences
+from vistdesk.ui.filmstrip import Filmstrip
 from vistdesk.ui.graph_view import GraphView
-from vistdesk.ui.look import plain_label
+from vistdesk.ui.header import GRAPH_TAB, STORY_TAB, Header
+from vistdesk.ui.importing import Importer, has_photos
+from vistdesk.ui.length import LengthControl
+from vistdesk.ui.look import apply_look, boxed, column, plain_label, quiet_button, row
+from vistdesk.ui.menus import Menus
+from vistdesk.ui.notices import Activity, Banner, DropTargets, Invitation
 from vistdesk.ui.pictures import Pictures
 from vistdesk.ui.session import Session
 from vistdesk.ui.sidebar import Sidebar
 from vistdesk.ui.story_view import StoryView
 
-_STORY_TAB, _GRAPH_TAB = 0, 1
-
-
-class Banner(QFrame):
-    """A message that stays until it is dismissed or the user moves on."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setObjectName("banner")
-        self.message = plain_label("message", wrap=True)
-        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.message.setMinimumWidth(1)  # a long path must not widen the window
-        dismiss = QPushButton("OK")
-        dismiss.clicked.connect(self.hide)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(36, 10, 24, 10)
-        row.addWidget(self.message, 1)
-        row.addWidget(dismiss)
-        self.hide()
-
-    def say(self, message: str) -> None:
-        self.message.setText(message)
-        self.show()
-
-
-class Invitation(QFrame):
-    """What the window shows before it has photos."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setObjectName("dropzone")
-        self.add = QPushButton("Add Photos…")
-        self.add.setProperty("primary", True)
-        column = QVBoxLayout(self)
-        column.setSpacing(14)
-        column.addStretch()
-        for widget in (
-            plain_label("invitation", "Drop the photos of a day here"),
-            plain_label("hint", f"Up to {MAX_PHOTOS} photos, or a folder of them. They stay on this computer."),
-            self.add,
-        ):
-            column.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)
-        column.addStretch()
+_ROOM_FOR_ALL = 1600
+"""In a narrower window, the library makes way for the graph."""
 
 
 class Window(QMainWindow):
@@ -77,149 +40,197 @@ class Window(QMainWindow):
         self.setWindowTitle("vistdesk")
         self.setAcceptDrops(True)
         self.session = session
-        self._pictures = Pictures(self)
-        self._details_of: int | None = None
-        self.sidebar = Sidebar(self._pictures)
+        self.importer = Importer(session)
+        self._pictures = pictures = Pictures(session.library.copies, self)
+        self._shown: int | None = None
+        self._closed = False
+        self.sidebar = Sidebar(session, pictures)
         self.banner = Banner()
         self.invitation = Invitation()
-        self.title = plain_label("title", wrap=True)
-        self.story_view = StoryView(self._pictures)
-        self.graph_view = GraphView(self._pictures)
-        self.tabs = QTabBar(drawBase=False, expanding=False, usesScrollButtons=False)
-        self.controls = Controls()
-        self._pages = QStackedWidget()
+        self.header = Header(session)
+        self.story_view = StoryView(session, pictures)
+        self.graph_view = GraphView(session, pictures)
+        self.filmstrip = Filmstrip(session, pictures)
+        self.add = quiet_button("Add Photos", "add", labelled=False)
+        self.activity = Activity("Progress")
+        self.length = LengthControl(session)
+        self.saved, self.device = plain_label("status"), plain_label("status")
         self._lay_out()
+        self._menus = Menus(self)
         self._connect()
-        self._show_library()
-        self.resize(1240, 700)
+        self.sidebar.show_library()
+        session.changed.emit()
+        if not preferences.restore_geometry(self):
+            room = self.screen().availableSize()
+            self.resize(min(1280, room.width()), min(820, room.height() - 40))
 
     def _lay_out(self) -> None:
-        self.title.setMinimumWidth(1)
-        heading = _packed(QHBoxLayout, self.title, self.tabs, wide=self.title)
-        heading.setContentsMargins(36, 12, 24, 8)
-        views = QStackedWidget()
-        for name, view in (("Story", self.story_view), ("Graph", self.graph_view)):
-            self.tabs.addTab(name)
-            views.addWidget(view)
-        self.tabs.currentChanged.connect(views.setCurrentIndex)
-        self.tabs.currentChanged.connect(lambda tab: self.controls.details.setVisible(tab == _STORY_TAB))
+        self._views, self._pages = QStackedWidget(), QStackedWidget()
+        self._views.addWidget(self.story_view)
+        self._views.addWidget(self.graph_view)
+        self.add.setObjectName("tile")
+        strip = row(self.filmstrip, column(self.add, None, margins=(0, 5, 0, 0)), None, spacing=4)
+        bar = boxed(row(strip, self.activity, self.length, spacing=24, margins=(34, 8, 24, 0), wide=strip), "controls")
         self._pages.addWidget(self.invitation)
-        self._pages.addWidget(_packed(QVBoxLayout, heading, views, self.controls, wide=views))
-        main = _packed(QVBoxLayout, self.banner, self._pages, wide=self._pages)
-        self.setCentralWidget(_packed(QHBoxLayout, self.sidebar, main, wide=main))
+        self._pages.addWidget(boxed(column(self.header, self._views, bar, wide=self._views)))
+        main = column(self.banner, self._pages, wide=self._pages)
+        self.setCentralWidget(everything := boxed(row(self.sidebar, main, wide=main)))
+        self.targets = DropTargets(everything)
         self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setContentsMargins(12, 0, 16, 0)
+        for label in (self.saved, self.device):
+            label.setIndent(12)
+            self.statusBar().addPermanentWidget(label)
 
     def _connect(self) -> None:
-        session, controls, keys = self.session, self.controls, QKeySequence.StandardKey
-        self._menu = self.menuBar().addMenu("&File")
-        self._new = self._action("&New Story", keys.New, self._start_new, self.sidebar.new)
-        self._add = self._action("&Add Photos…", keys.Open, self._ask_for_photos, self.invitation.add, controls.add)
-        self._generate = self._action("&Generate", "Ctrl+G", self._tell, controls.generate, controls.again)
-        self._cancel = self._action("&Cancel", keys.Cancel, session.cancel, controls.cancel)
-        self._export = self._action("&Export…", "Ctrl+E", self._ask_where_to_export, controls.export)
-        self._menu.addSeparator()
-        self._action("&Quit", "Ctrl+Q", self.close)
-        controls.slider.valueChanged.connect(session.set_length)
-        self.story_view.remove_asked.connect(session.remove_photo)
-        self.sidebar.chosen.connect(self._open)
-        session.changed.connect(self._show_session)
-        session.library_changed.connect(self._show_library)
+        session = self.session
+        session.studio.worker.wanted_device = preferences.DEVICE.get()
+        self.header.tabs.currentChanged.connect(self._views.setCurrentIndex)
+        self.header.tabs.currentChanged.connect(self._make_room)
+        self.story_view.graph_asked.connect(self.show_graph)
+        self.activity.cancel.clicked.connect(self.cancel)
+        for signal in (session.changed, session.shelf.saved, session.shelf.failed, self.importer.changed):
+            signal.connect(self._show_session)
         session.warned.connect(self.banner.say)
-        session.noted.connect(lambda note: self.statusBar().showMessage(note, 10_000))
+        session.noted.connect(lambda note: self.statusBar().showMessage(note, 8000))
+        session.studio.crashed.connect(lambda error, log: dialogs.show_unexpected(self, error, log))
 
-    def _action(
-        self, name: str, keys: QKeySequence.StandardKey | str, do: Callable[[], object], *buttons: QPushButton
-    ) -> QAction:
-        action = self._menu.addAction(name)
-        action.setShortcut(QKeySequence(keys))
-        action.triggered.connect(lambda: do())
-        for button in buttons:
-            button.clicked.connect(action.trigger)
-        return action
+    def add_photos(self, paths: list[Path]) -> None:
+        self.banner.hide()
+        self.importer.add(paths)
 
-    def _show_library(self) -> None:
-        with self.session.explained():
-            self.sidebar.show_entries(self.session.library.entries())
-        self._show_session()
+    def paste(self) -> None:
+        data = QGuiApplication.clipboard().mimeData()
+        if has_photos(data):
+            self.banner.hide()
+            self.importer.take(data)
+        else:
+            self.session.noted.emit("There are no photos on the clipboard.")
+
+    def generate(self) -> None:
+        self.banner.hide()
+        self.session.generate()
+
+    def cancel(self) -> None:
+        self.session.cancel()
+
+    def export(self) -> None:
+        if story := self.session.story:
+            dialogs.ask_where_to_export(self, story.title.text, self.session.export)
+
+    def copy_story(self) -> None:
+        if story := self.session.story:
+            QGuiApplication.clipboard().setText(f"{story.title.text}\n\n{' '.join(s.text for s in sentences(story))}")
+            self.session.noted.emit("The story is on the clipboard.")
+
+    def rename(self) -> None:
+        self.header.title.setFocus()
+        self.header.title.selectAll()
+
+    def write_note(self) -> None:
+        self.header.tabs.setCurrentIndex(STORY_TAB)
+        self.session.revealed.emit(self.session.place)
+        self.story_view.passage(self.session.place).note.setFocus()
+
+    def find_story(self) -> None:
+        if self.sidebar.isHidden():
+            self.header.tabs.setCurrentIndex(STORY_TAB)
+        self.sidebar.search.setFocus()
+        self.sidebar.search.selectAll()
+
+    def show_graph(self) -> None:
+        if self.header.tabs.isTabEnabled(GRAPH_TAB):
+            self.header.tabs.setCurrentIndex(GRAPH_TAB)
+            self.graph_view.canvas.setFocus()
+
+    def show_settings(self) -> None:
+        preferences.SettingsDialog(self, self._apply).open()
+
+    def _apply(self, choice: preferences.Choice) -> None:
+        application = QApplication.instance()
+        if choice is preferences.APPEARANCE and isinstance(application, QApplication):
+            apply_look(application, choice.get())
+        elif choice is preferences.DEVICE:
+            self.session.studio.use_device(choice.get())
 
     def _show_session(self) -> None:
-        session, story = self.session, self.session.story
-        working = session.progress is not None
-        for part in (self._new, self._add, self.sidebar):
-            part.setEnabled(not working)
-        self._generate.setEnabled(story is not None and not working and not session.importing)
-        self._cancel.setEnabled(working)
-        self._export.setEnabled(story is not None and story.is_told and not working)
-        self.sidebar.select(session.story_id)
-        self._pages.setCurrentIndex(int(story is not None))
-        self.setCursor(Qt.CursorShape.BusyCursor if session.importing else Qt.CursorShape.ArrowCursor)
-        if session.story_id != self._details_of:
-            self._details_of = session.story_id
-            self.controls.details.show_settings(story.settings if story else Settings())
-        if story:
-            self.title.setText(story.title.text or "New story")
-            self.story_view.show_story(story, session.copies, removable=not (working or story.is_told))
-            self.graph_view.show_story(story, session.copies)
-            planned = bool(story.chapters[0].graph.nodes)
-            if not planned:
-                self.tabs.setCurrentIndex(_STORY_TAB)
-            self.tabs.setTabEnabled(_GRAPH_TAB, planned)
-            self.controls.show_story(story, session.progress, importing=session.importing)
+        session, shelf, progress = self.session, self.session.shelf, self.session.progress
+        if self._shown != session.story_id:
+            self._shown = session.story_id
+            self.banner.hide()
+        self._pages.setCurrentIndex(int(session.story is not None))
+        self.invitation.first_time.setVisible(not (self.sidebar.stories.ids or self.sidebar.stories.query))
+        title = session.story and session.story.title.text
+        # Qt reads [*] in a title as the mark of unsaved changes, unless it is doubled.
+        self.setWindowTitle(f"{title.replace('[*]', '[*][*]')} – vistdesk" if title else "vistdesk")
+        if progress:
+            self.activity.show_progress(progress.label, None if progress.stage == "load" else progress.percent)
+        elif session.working:
+            self.activity.show_progress("Getting ready", None)
+        else:
+            self.activity.hide()
+        self.saved.setText(
+            "Saving…" if shelf.saving else "Not saved" if not shelf.all_saved else "Saved" if session.story else ""
+        )
+        self.device.setText(f"Running on {session.studio.device}" if session.studio.device else "")
+        self._make_room()
+        self._menus.update()
 
-    def _start_new(self) -> None:
-        self.banner.hide()
-        self.controls.details.show_settings(Settings())
-        self.session.start_new()
+    def _make_room(self) -> None:
+        graph = self.session.story is not None and self.header.tabs.currentIndex() == GRAPH_TAB
+        self.sidebar.setHidden(graph and self.width() < _ROOM_FOR_ALL)
 
-    def _open(self, story_id: int) -> None:
-        self.banner.hide()
-        self.session.open(story_id)
-
-    def _tell(self) -> None:
-        self.banner.hide()
-        self.session.generate(self.controls.details.settings())
-
-    def _add_photos(self, paths: list[Path]) -> None:
-        self.banner.hide()
-        self.session.add_photos(paths)
-
-    def _ask_for_photos(self) -> None:
-        dialogs.ask_for_photos(self, self._add_photos)
-
-    def _ask_where_to_export(self) -> None:
-        dialogs.ask_where_to_export(self, self.title.text(), self.session.export)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        self._accept(event)
+        self.dragMoveEvent(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        self._accept(event)
+        if self._accept(event) and self.session.story:
+            self.targets.point_at(event.position().x())
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self.targets.hide()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if paths := self._accept(event):
-            self._add_photos(paths)
+        self.targets.hide()
+        if self._accept(event):
+            self.banner.hide()
+            fresh = self.session.story is not None and self.targets.begins_new(event.position().x())
+            self.importer.take(event.mimeData(), fresh=fresh)
 
-    def _accept(self, event: QDropEvent) -> list[Path]:
+    def _accept(self, event: QDropEvent) -> bool:
         """Take files as copies only: after a move, the file manager would delete the originals."""
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        if not paths or self.session.progress or not event.possibleActions() & Qt.DropAction.CopyAction:
+        if not (has_photos(event.mimeData()) and event.possibleActions() & Qt.DropAction.CopyAction):
             event.ignore()
-            return []
+            return False
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        return paths
+        return True
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._closed:
+            return
+        try:
+            self.session.shelf.flush()
+        except VistdeskError as error:
+            box = dialogs.message_box(self, QMessageBox.Icon.Warning, f"Your latest changes are not saved. {error}")
+            box.setStandardButtons(QMessageBox.StandardButton.Cancel)
+            box.addButton("Quit Anyway", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(self._quit_unsaved)
+            box.open()
+            event.ignore()
+            return
+        self._shut()
+
+    def _quit_unsaved(self) -> None:
+        self._shut()
+        self.close()
+
+    def _shut(self) -> None:
+        self._closed = True
+        preferences.save_geometry(self)
+        self.importer.close()
         self.session.close()
         self._pictures.close()
-        super().closeEvent(event)
-
-
-def _packed(direction: type[QHBoxLayout | QVBoxLayout], *widgets: QWidget, wide: QWidget) -> QWidget:
-    box = QWidget()
-    layout = direction(box)
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(0)
-    for widget in widgets:
-        layout.addWidget(widget, int(widget is wide))
-    return box

@@ -1,17 +1,23 @@
-"""The window's side of the worker. No call waits for a model."""
+"""The window's side of the worker. No call waits for a model, or for the process to start."""
 
 import multiprocessing
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from vistdesk.story.value import Story
-from vistdesk.worker.messages import Answer, Failed, Job, Working
-from vistdesk.worker.process import serve
+from vistdesk.worker.messages import Answer, Died, Job, Working
 
 REAL_MODELS = "vistdesk.inference.loading:load_models"
 """Given by name, so that only the worker imports it."""
+
+
+def _serve(connection: Connection, loader: str, device: str) -> None:
+    """Runs in the new process, which alone needs the pipeline."""
+    from vistdesk.worker.process import serve
+
+    serve(connection, loader, device)
 
 
 class Worker:
@@ -19,57 +25,59 @@ class Worker:
 
     def __init__(self, loader: str = REAL_MODELS) -> None:
         self._loader = loader
-        self._running: tuple[BaseProcess, Connection] | None = None
+        self._running: tuple[BaseProcess, Connection, ThreadPoolExecutor] | None = None
         self._revision = 0
         self.busy = False
+        self.wanted_device = "auto"
+        """Counts from the next process on."""
 
     @property
     def pid(self) -> int | None:
         return self._running[0].pid if self._running else None
 
-    def submit(self, story: Story, copies: Path) -> None:
-        if not (self._running and self._running[0].is_alive()):
-            self.close()
+    def submit(self, story: Story, copies: Path, *, write: bool = True) -> None:
+        if not self._running:
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            process = context.Process(target=serve, args=(theirs, self._loader), name="vistdesk-worker", daemon=True)
+            arguments = theirs, self._loader, self.wanted_device
+            process = context.Process(target=_serve, args=arguments, name="vistdesk-worker", daemon=True)
             process.start()
             theirs.close()
-            self._running = process, ours
+            self._running = process, ours, ThreadPoolExecutor(1)
         self._revision += 1
         self.busy = True
-        self._send(Job(self._revision, story, copies))
+        self._send(Job(self._revision, story, copies, write))
 
     def cancel(self) -> None:
         """Drop the job in hand. The models stay loaded, and its late answers are ignored."""
-        self.busy = False
-        self._send(None)
+        if self.busy:
+            self.busy = False
+            self._send(None)
 
-    def poll(self) -> list[Answer]:
-        """The answers to the job in hand that have arrived."""
-        answers: list[Answer] = []
+    def poll(self) -> list[Answer | Died]:
+        """The answers to the job in hand that have arrived, and word of the process's death."""
+        answers: list[Answer | Died] = []
         try:
-            while self.busy and self._running and self._running[1].poll():
+            while self._running and self._running[1].poll():
                 answer: Answer = self._running[1].recv()
-                if answer.revision == self._revision:
+                if self.busy and answer.revision == self._revision:
                     answers.append(answer)
                     self.busy = isinstance(answer, Working)
         except (EOFError, OSError):
             self.close()
-            message = "The story maker stopped unexpectedly, perhaps for lack of memory. Nothing is lost: try again."
-            answers.append(Failed(self._revision, message))
+            answers.append(Died())
         return answers
 
     def close(self) -> None:
         self.busy = False
         if self._running:
-            process, connection = self._running
+            process, connection, sender = self._running
             self._running = None
             process.kill()
-            process.join()
+            sender.shutdown(cancel_futures=True)
             connection.close()
 
     def _send(self, job: Job | None) -> None:
+        """A full pipe would hold the caller up. If sending fails the process is dead, which `poll` reports."""
         if self._running:
-            with suppress(OSError):  # poll reports a dead worker
-                self._running[1].send(job)
+            self._running[2].submit(self._running[1].send, job)

@@ -14,12 +14,15 @@ class Job:
     revision: int
     story: Story
     copies: Path
+    write: bool
 
 
 @dataclass(frozen=True)
 class Working:
     revision: int
     progress: Progress
+    device: str
+    """Empty until the models are loaded."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,13 @@ class Finished:
 class Failed:
     revision: int
     message: str
+    log: Path | None = None
+    """Where the details are, if the failure was unexpected."""
+
+
+@dataclass(frozen=True)
+class Died:
+    """From the client, when the process has gone."""
 
 
 Answer = Working | Finished | Failed

@@ -20,40 +20,48 @@ from vistdesk.worker.messages import Failed, Finished, Job, Working
 
 log = logging.getLogger(__name__)
 
+_NICENESS = 5
+"""The models use every core, and the window comes first."""
+
 
 class _Superseded(BaseException):
     """Not an Exception, so that it passes through the libraries that report progress."""
 
 
-def serve(connection: Connection, loader: str) -> None:
+def serve(connection: Connection, loader: str, device: str) -> None:
     """Answer jobs until the window goes away. None in place of a job cancels the one in hand."""
     start_log("worker")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the window too, which decides
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
     inbox: SimpleQueue[Job | None] = SimpleQueue()
     threading.Thread(target=_receive, args=(connection, inbox), daemon=True).start()
+    models: Models | None = None
 
-    def report(job: Job, progress: Progress) -> None:
+    def interrupt() -> None:
         if not inbox.empty():
             raise _Superseded
-        connection.send(Working(job.revision, progress))
 
-    load: Callable[[str, Callable[[Progress], object]], Models] = pkgutil.resolve_name(loader)
-    models = None
+    def report(job: Job, progress: Progress) -> None:
+        interrupt()
+        connection.send(Working(job.revision, progress, models.device if models else ""))
+
+    load: Callable[..., Models] = pkgutil.resolve_name(loader)
     while True:
         if (job := inbox.get()) is None:
             continue
         try:
-            models = models or load("auto", partial(report, job))
-            story, _ = pipeline.run(pipeline.update(job.story, models, job.copies), partial(report, job))
-            connection.send(Finished(job.revision, story, models.device))
+            interrupt()
+            models = models or load(device, partial(report, job), interrupt)
+            steps = pipeline.update(job.story, models, job.copies, write=job.write)
+            connection.send(Finished(job.revision, pipeline.run(steps, partial(report, job))[0], models.device))
         except _Superseded:
             continue
         except VistdeskError as error:
             connection.send(Failed(job.revision, str(error)))
         except Exception as error:
             log.exception("unexpected error")
-            message = f"The story could not be made ({error!r}). The details are in {log_file('worker')}."
-            connection.send(Failed(job.revision, message))
+            connection.send(Failed(job.revision, repr(error), log_file("worker")))
 
 
 def _receive(connection: Connection, inbox: SimpleQueue[Job | None]) -> None:

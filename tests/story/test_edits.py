@@ -1,0 +1,144 @@
+import pytest
+
+from tests.scripted import make_photo, tell
+from vistdesk.album.gathering import gather
+from vistdesk.errors import VistdeskError
+from vistdesk.export.record import story_record
+from vistdesk.story import edits
+from vistdesk.story.stretch import current_length, length_range, sentences, stretched
+from vistdesk.story.value import Idea
+
+
+@pytest.fixture
+def retell(scripted, copies):
+    return lambda story: tell(story, scripted.models(), copies)
+
+
+@pytest.fixture
+def ids(story):
+    return [moment.photo.id for moment in story.moments]
+
+
+def rewritten(before, after, part="photo"):
+    """The places, in `after`, of the photos whose sentence or bridge is new."""
+    old = {moment.photo.id: edits.text_of(moment, part).text for moment in before.moments}
+    return [i for i, m in enumerate(after.moments) if edits.text_of(m, part).text != old.get(m.photo.id)]
+
+
+def passed_by(story, photo, side):
+    graph = story.chapters[0].graph
+    return next(
+        Idea(side, n.text) for n in graph.nodes if (n.photo, n.kind) == (photo, side) and n.id not in graph.path
+    )
+
+
+@pytest.mark.parametrize("part", ["photo", "bridge"])
+def test_another_sentence_rewrites_that_one_and_nothing_moves(story, ids, retell, part):
+    story = stretched(story, 7)
+    place = next(s.photo for s in sentences(story) if s.kind == "bridge")
+    after = retell(edits.another_sentence(story, ids[place], part))
+    changed = [(new.photo, new.kind) for old, new in zip(sentences(story), sentences(after), strict=True) if old != new]
+    assert changed == [(place, part)]
+    assert retell(edits.another_sentence(after, ids[place], part)) != after
+
+
+def test_the_users_words_are_never_overwritten(story, ids, retell):
+    story = edits.with_title(stretched(story, 9), "Mine")
+    story = edits.with_sentence(
+        edits.with_sentence(story, ids[0], "photo", " My  sentence. "), ids[0], "bridge", "My bridge."
+    )
+    assert story.settled
+    for change in (
+        edits.another_story,
+        lambda story: edits.another_sentence(story, ids[0], "photo"),
+        lambda story: edits.with_caption(story, ids[0], "A boat."),
+        lambda story: edits.pinned(story, ids[0], Idea("after", "to swim")),
+        lambda story: edits.without_photo(story, ids[1]),
+        lambda story: edits.moved(story, ids[0], 3),
+    ):
+        story = retell(change(story))
+        assert story.title.text == "Mine"
+        texts = [sentence.text for sentence in sentences(stretched(story, len(story.moments) + 1))]
+        assert texts[texts.index("My sentence.") + 1] == "My bridge."
+    assert len(sentences(stretched(story, 8))) == 8  # the bridge stays, even after the last photo
+
+
+def test_clearing_a_sentence_brings_back_the_writers_up_to_date(story, ids, retell):
+    story = retell(edits.with_caption(edits.with_sentence(story, ids[1], "photo", "Mine."), ids[1], "A boat."))
+    cleared = edits.with_sentence(story, ids[1], "photo", " ")
+    assert not cleared.settled
+    assert "a boat" in retell(cleared).moments[1].sentence.text
+
+
+def test_a_corrected_caption_rewrites_only_what_it_reaches(story, ids, retell, scripted):
+    after = retell(edits.with_caption(story, ids[2], "A red balloon."))
+    graphs = story.chapters[0].graph, after.chapters[0].graph
+    led_otherwise = len({graph.chosen(ids[1], "after") for graph in graphs}) > 1
+    assert rewritten(story, after) == ([1, 2] if led_otherwise else [2])
+    assert rewritten(story, after, "bridge") == [1, 2]
+    assert "a red balloon" in after.moments[2].sentence.text
+    assert after.moments[2].shown_themes == ("balloon",)
+    assert scripted.asked("sentence")[-1][-1] == story.moments[3].sentence.text
+    assert (after.title, scripted.asked("see"), scripted.asked("infer")) == (story.title, [], [("A red balloon.",)])
+
+
+def test_a_note_rewrites_its_sentence_alone(story, ids, retell):
+    after = retell(edits.with_note(story, ids[3], "first flight"))
+    assert (rewritten(story, after), rewritten(story, after, "bridge")) == ([3], [])
+    assert "first flight" in after.moments[3].sentence.text
+
+
+def test_a_turned_photo_is_looked_at_again(story, ids, retell):
+    after = retell(edits.turned(story, ids[0], -1))
+    photo = after.moments[0].photo
+    assert (photo.turns, photo.width, photo.height, rewritten(story, after)) == (3, 48, 64, [0])
+    assert "tall kite" in after.moments[0].sentence.text
+
+
+def test_adding_removing_and_moving_leave_the_far_sentences_alone(story, ids, retell, tmp_path, copies):
+    story = stretched(story, 6)
+    added = retell(edits.with_photos(story, gather([make_photo(tmp_path / "new.jpg", 9)], copies).photos))
+    assert (rewritten(story, added), current_length(added), length_range(added)) == ([4, 5], 7, (6, 11))
+    removed = retell(edits.without_photo(story, ids[4]))
+    assert (rewritten(story, removed), current_length(removed), length_range(removed)) == ([3], 5, (4, 7))
+    moved = retell(edits.moved(story, ids[4], 3))
+    assert {3, 4} <= set(rewritten(story, moved)) <= {2, 3, 4}
+    assert [moment.bridge.to for moment in moved.moments[:-1]] == [ids[1], ids[2], ids[4], ids[3]]
+    assert added.title == removed.title == moved.title == story.title
+
+
+def test_a_story_is_whole_between_an_edit_and_its_rewrite(story, ids):
+    record = story_record(edits.without_photo(story, ids[2]), 1)
+    assert len(record["sentences"]) == record["length"]
+    assert {node["photo"] for node in record["graph"]["nodes"]} == {0, 1, 2, 3}
+
+
+@pytest.mark.parametrize("typed", [False, True])
+def test_a_pin_moves_the_path_at_once_and_the_sentence_follows(story, ids, retell, typed):
+    idea = Idea("after", "to warm up") if typed else passed_by(story, ids[1], "after")
+    pinned = edits.pinned(story, ids[1], idea)
+    assert pinned.chapters[0].graph.chosen(ids[1], "after") == idea.text
+    after = retell(pinned)
+    assert (rewritten(story, after), rewritten(story, after, "bridge")) == ([1], [1])
+    assert idea.text in after.moments[1].sentence.text
+    assert all(edge.weight for edge in after.chapters[0].graph.edges)
+    assert retell(edits.with_caption(after, ids[1], "A boat.")).chapters[0].graph.chosen(ids[1], "after") == idea.text
+
+
+def test_bans_turn_the_path_away_until_no_idea_is_left_and_can_be_lifted(story, ids, retell):
+    first, steered = story.chapters[0].graph.chosen(ids[0], "before"), story
+    for _ in story.moments[0].commonsense.before:
+        taken = steered.chapters[0].graph.chosen(ids[0], "before")
+        steered = edits.banned(steered, ids[0], Idea("before", taken))
+        assert steered.chapters[0].graph.chosen(ids[0], "before") != taken
+    assert retell(steered).chapters[0].graph.chosen(ids[0], "before") == ""
+    assert edits.released(steered, ids[0], Idea("before", first)).chapters[0].graph.chosen(ids[0], "before") == first
+
+
+def test_limits_are_named(story, ids):
+    with pytest.raises(VistdeskError, match="note has 201 characters"):
+        edits.with_note(story, ids[0], "x" * 201)
+    for photo in ids[1:]:
+        story = edits.without_photo(story, photo)
+    with pytest.raises(VistdeskError, match="at least one photo"):
+        edits.without_photo(story, ids[0])

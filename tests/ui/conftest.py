@@ -1,0 +1,39 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from tests.ui.user import User
+from vistdesk.library.store import Library
+from vistdesk.ui.application import open_window
+from vistdesk.ui.look import apply_look
+from vistdesk.ui.session import Session
+from vistdesk.worker.client import Worker
+
+
+@pytest.fixture
+def start(qtbot, qapp):
+    """Opens a window, and gives a user in front of it."""
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    apply_look(qapp, "light")
+    sessions = []
+
+    def start(loader="tests.scripted:load", size=(1280, 690)):
+        sessions.append(Session(Library(), Worker(loader)))
+        window = open_window(sessions[-1])
+        if size:
+            window.resize(*size)
+        qtbot.addWidget(window)
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        return User(qtbot, window)
+
+    yield start
+    for session in sessions:
+        session.close()
+
+
+@pytest.fixture
+def user(start, story, copies):
+    """In front of a finished story."""
+    Library().add(story, copies)
+    return start()

@@ -1,0 +1,195 @@
+"""Changing a finished story, in the page and in the graph."""
+
+from itertools import combinations
+
+from PySide6.QtTest import QTest
+
+from tests.ui.user import LEFT
+from vistdesk.library.store import Library
+from vistdesk.story.stretch import recommended_length
+
+
+def test_an_edit_survives_the_slider_a_rewrite_and_a_restart(user, start):
+    user.press("End", user.window.length.slider)
+    before = user.reads()
+    user.type(user.window.header.title, "My <b>title</b>")
+    user.type(user.passages[1].sentence.editor, "My sentence.")
+    user.type(user.passages[3].bridge.editor, "My bridge.")
+    assert user.session.studio.worker.pid is None
+    user.press("Home", user.window.length.slider)
+    assert (len(user.reads()), "My bridge." in user.reads()) == (5, False)
+    user.press("End")
+    user.click(user.window.header.again)
+    user.wait()
+    after = user.reads()
+    assert (after[2], after[7]) == ("My sentence.", "My bridge.")
+    assert not set(before) & set(after)
+    user.window.close()
+    again = start()
+    assert (again.reads(), again.window.header.title.toPlainText()) == (after, "My <b>title</b>")
+
+
+def test_what_is_shown_as_saved_is_on_the_disk_while_the_user_still_types(user):
+    user.type(user.passages[0].sentence.editor, "Half a tho", then=None)
+    user.until(lambda: user.window.saved.text() == "Saved")
+    assert Library().get(1).moments[0].sentence.text == "Half a tho"
+
+
+def test_a_late_answer_does_not_overwrite_an_edit(user, home):
+    (home / "hold-writer").touch()
+    user.click(user.passages[0].sentence.again)
+    user.until(lambda: user.session.progress and user.session.progress.stage == "write")
+    user.type(user.passages[0].sentence.editor, "Mine after all.")
+    (home / "hold-writer").unlink()
+    user.wait()
+    assert user.reads()[0] == Library().get(1).moments[0].sentence.text == "Mine after all."
+
+
+def test_the_slider_marks_the_recommended_length_and_what_came_or_went(user, story):
+    control = user.window.length
+    assert (control.slider.recommended, control.advice.text()) == (recommended_length(story), "Recommended")
+    user.press("Home", control.slider)
+    shortest = user.reads()
+    user.press("Right")
+    (came,) = set(user.reads()) - set(shortest)
+    line = next(passage.bridge for passage in user.passages if passage.bridge.editor.toPlainText() == came)
+    assert (line.editor.property("mark"), user.window.statusBar().currentMessage()) == ("came", f"Added: {came}")
+    user.press("Left")
+    assert (line.leaving, user.window.statusBar().currentMessage()) == (True, f"Took out: {came}")
+    user.until(line.isHidden)
+
+
+def test_each_change_has_a_named_undo_and_redo(user):
+    first = user.passages[0]
+    steps = {
+        "Edit Sentence": lambda: user.type(user.passages[2].sentence.editor, "Mine.", then=None),
+        "Another Sentence": lambda: user.click(first.sentence.again),
+        "Correct Caption": lambda: user.type(first.caption, "A boat."),
+        "Edit Note": lambda: user.type(first.note, "windy"),
+        "Rotate Photo": lambda: user.click(first.rotate),
+        "Change Length": lambda: user.press("End", user.window.length.slider),
+        "Rename Story": lambda: user.type(user.window.header.title, "Kites"),
+        "Change Tone": lambda: (
+            user.click(user.window.header.more),
+            user.press("Down", user.window.header.details.tone),
+        ),
+        "Another Story": lambda: user.click(user.window.header.again),
+        "Revert Sentence": lambda: user.click(user.passages[2].sentence.again),
+        "Move Photo": lambda: user.press("Alt+Right", user.window.filmstrip),
+        "Remove Photo": lambda: user.press("Delete", user.window.filmstrip),
+    }
+    states = [(user.session.story, user.reads())]
+    for name, do in steps.items():
+        do()
+        user.wait()
+        assert user.menu("Undo").text() == f"&Undo {name}"
+        assert user.session.story != states[-1][0]
+        states.append((user.session.story, user.reads()))
+    first.sentence.editor.setFocus()
+    for keys, expected in (("Ctrl+Z", states[-2::-1]), ("Ctrl+Shift+Z", states[1:])):
+        for state in expected:
+            user.press(keys)
+            user.wait()
+            assert (user.session.story, user.reads()) == state
+            assert Library().get(1) == state[0]
+
+
+def test_a_corrected_caption_rewrites_its_sentence_and_no_far_one(user):
+    before = user.reads()
+    user.type(user.passages[0].caption, "A red boat.")
+    user.wait()
+    assert "a red boat" in user.reads()[0]
+    assert user.reads()[-3:] == before[-3:]
+
+
+def test_emptying_a_sentence_brings_the_writers_back_when_the_user_leaves(user):
+    editor, written = user.passages[0].sentence.editor, user.reads()[0]
+    for typed in ("", "Mine."):
+        user.type(editor, typed, then="Ctrl+A")
+        user.press("Delete")
+        user.wait()
+        assert editor.toPlainText() == ""
+        user.press("Tab")
+        assert editor.toPlainText() == written
+
+
+def test_text_past_the_limit_is_refused_and_the_rest_kept(user):
+    user.type(user.passages[0].note, "x" * 201, then=None)
+    assert "limit is 200" in user.warning
+    assert user.passages[0].note.toPlainText() == user.session.story.moments[0].note == "x" * 200
+
+
+def point_at(user, item, click=QTest.mouseClick):
+    canvas = user.window.graph_view.canvas
+    canvas.ensureVisible(item)
+    click(canvas.viewport(), LEFT, pos=canvas.mapFromScene(item.mapToScene(item.box.center())))
+
+
+def nodes(user, place, kind):
+    photo = user.session.story.moments[place].photo.id
+    return [item for item in user.window.graph_view.canvas.nodes if (item.node.photo, item.node.kind) == (photo, kind)]
+
+
+def test_the_graph_marks_the_path_and_no_labels_overlap(user, story):
+    user.press("Ctrl+2")
+    items, graph = user.window.graph_view.canvas.nodes, story.chapters[0].graph
+    assert {item.node for item in items} == set(graph.nodes)
+    assert {item.node.id for item in items if item.on_path} == set(graph.path)
+    assert not any(a.collidesWithItem(b) for a, b in combinations(items, 2))
+    lefts = [nodes(user, place, "caption")[0].x() for place in range(5)]
+    assert lefts == sorted(set(lefts))
+
+
+def test_zoom_pan_and_fit(user):
+    user.press("Ctrl+2")
+    canvas = user.window.graph_view.canvas
+    for _ in range(5):
+        user.press("+")
+    assert canvas.transform().m11() > 2
+    scrolled, middle = canvas.horizontalScrollBar().value(), canvas.viewport().rect().center()
+    QTest.mousePress(canvas.viewport(), LEFT, pos=middle)
+    QTest.mouseMove(canvas.viewport(), middle / 2)
+    QTest.mouseRelease(canvas.viewport(), LEFT, pos=middle / 2)
+    assert canvas.horizontalScrollBar().value() > scrolled
+    user.click(user.window.graph_view.fit)
+    user.until(lambda: canvas.mapToScene(canvas.viewport().rect()).boundingRect().contains(canvas.sceneRect()))
+
+
+def test_a_sentence_shows_its_nodes_and_a_node_its_sentence(user, story):
+    user.press("End", user.window.length.slider)
+    user.press("Ctrl+2")
+    view, graph, moment = user.window.graph_view, story.chapters[0].graph, story.moments[1]
+    for place, expected in [
+        (2, [graph.chosen(moment.photo.id, kind) for kind in ("before", "caption", "after")]),
+        (3, [moment.bridge.idea]),
+    ]:
+        view.sentences.scrollToItem(item := view.sentences.item(place))
+        QTest.mouseClick(view.sentences.viewport(), LEFT, pos=view.sentences.visualItemRect(item).center())
+        assert [item.node.text for item in view.canvas.nodes if item.lit] == expected
+    point_at(user, nodes(user, 3, "after")[0])
+    assert view.sentences.currentItem().text() == story.moments[3].sentence.text
+    user.press("Left", view.canvas)
+    assert view.sentences.currentItem().text() == story.moments[2].sentence.text
+
+
+def test_pin_ban_and_a_typed_idea_move_the_path_at_once_and_the_sentence_follows(user):
+    def taken():
+        return next(item.node.text for item in nodes(user, 2, "before") if item.on_path)
+
+    user.press("Ctrl+2")
+    view = user.window.graph_view
+    point_at(user, item := next(item for item in nodes(user, 2, "before") if not item.on_path))
+    idea = item.node.text
+    user.click(view.pin)
+    assert (taken(), view.pin.text()) == (idea, "Unpin")
+    user.wait()
+    assert idea in view.sentences.currentItem().text()
+    user.press("B", view.canvas)
+    assert (taken() != idea, view.ban.text()) == (True, "Unban")
+    user.wait()
+    assert idea not in view.sentences.currentItem().text()
+    user.type(view.idea, "to <b>warm</b> up")
+    assert taken() == "to <b>warm</b> up"
+    user.wait()
+    assert "to <b>warm</b> up" in view.sentences.currentItem().text()
+    assert [user.session.history.text(i) for i in range(3)] == ["Pin Idea", "Ban Idea", "Add Idea"]

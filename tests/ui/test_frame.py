@@ -1,0 +1,94 @@
+"""Settings, geometry, errors and access."""
+
+import sys
+
+from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QMessageBox,
+    QPushButton,
+    QTextEdit,
+    QWidget,
+)
+
+from vistdesk.ui.application import report_unexpected
+from vistdesk.ui.dialogs import file_name
+from vistdesk.ui.look import DARK, colours
+from vistdesk.ui.preferences import SettingsDialog
+
+
+def test_settings_take_effect_and_are_remembered_with_the_geometry(start, album):
+    user = start()
+    user.press("Ctrl+,")
+    dialog = user.window.findChild(SettingsDialog)
+    for box, value in zip(dialog.findChildren(QComboBox), ("dark", "I", "playful", "cpu"), strict=True):
+        box.setCurrentIndex(box.findData(value))
+    assert colours() == DARK
+    dialog.reject()
+    user.window.resize(780, 560)
+    size = user.window.size()
+    user.window.close()
+
+    again = start(size=None)
+    assert again.window.height() == size.height()
+    again.drop(album(1))
+    again.wait()
+    assert (again.session.story.settings.voice, again.session.story.settings.tone) == ("I", "playful")
+    assert again.window.device.text() == "Running on cpu"
+
+
+def test_an_unexpected_error_gets_one_dialog_that_leads_to_the_log(user, home, monkeypatch):
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: opened.append(url.toLocalFile()))
+    (home / "bug").touch()
+    user.click(user.window.header.again)
+    user.wait()
+    try:
+        raise ValueError("another")
+    except ValueError:
+        report_unexpected(user.window, *sys.exc_info())
+    (box,) = user.window.findChildren(QMessageBox)
+    assert "a bug" in box.text()
+    user.click(next(button for button in box.findChildren(QPushButton) if button.text() == "Open Log"))
+    with open(*opened, encoding="utf-8") as log:
+        assert "KeyError: 'a bug'" in log.read()
+
+
+def test_every_control_has_a_name_and_tab_reaches_the_main_ones(user):
+    window, last = user.window, user.passages[-1]
+    kinds = (QAbstractButton, QAbstractItemView, QAbstractSlider, QComboBox, QLineEdit, QTextEdit)
+    for view in ("Ctrl+2", "Ctrl+1"):
+        user.press(view)
+        for control in window.centralWidget().findChildren(QWidget):
+            if isinstance(control, kinds) and control.isVisible() and control.focusPolicy().value:
+                assert control.accessibleName() or control.text(), control
+    reached = []
+    for _ in range(90):
+        user.press("Tab")
+        reached.append(QApplication.focusWidget())
+    header = window.header
+    wanted = [window.sidebar.search, header.title, header.tabs, header.export, last.sentence.editor, last.caption]
+    assert set(reached) >= {*wanted, last.remove, window.filmstrip, window.length.slider}
+
+
+def test_the_window_fits_a_small_screen_in_every_view(user, home):
+    (home / "hold-writer").touch()
+    user.click(user.window.header.more)
+    user.click(user.window.header.again)
+    for view in ("Ctrl+2", "Ctrl+1"):
+        user.press(view)
+        smallest = user.window.minimumSizeHint()
+        assert (smallest.width() <= 1280, smallest.height() <= 660) == (True, True)
+
+
+def test_a_title_stays_text(user):
+    user.type(user.window.header.title, "<b>../a</b>")
+    user.press("Ctrl+Shift+C")
+    assert QGuiApplication.clipboard().text() == f"<b>../a</b>\n\n{' '.join(user.reads())}"
+    assert file_name(user.session.story.title.text) == "b a b"
+    QGuiApplication.clipboard().clear()

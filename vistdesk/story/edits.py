@@ -1,0 +1,169 @@
+"""What a user can do to a story. Each gives a new story, unsettled if the models have work to do on it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Literal
+
+from vistdesk.album.photo import Photo
+from vistdesk.errors import VistdeskError
+from vistdesk.story.limits import MAX_PHOTOS, MAX_SENTENCE, checked
+from vistdesk.story.planning import rerouted
+from vistdesk.story.stretch import current_length
+from vistdesk.story.value import Idea, Moment, Settings, Steering, Story, Text, tidied
+from vistdesk.story.words import stems
+
+Part = Literal["photo", "bridge"]
+"""A photo's own sentence, or the bridge after it."""
+
+
+def with_title(story: Story, typed: str) -> Story:
+    return _owed(replace(story, title=_edited(story.title, checked("title", typed))), story.title, typed)
+
+
+def with_sentence(story: Story, photo: str, part: Part, typed: str) -> Story:
+    """Put the user's words in place of the writer's. No words bring the writer's back."""
+    old = text_of(story.moment(photo), part)
+    return _owed(_with_text(story, photo, part, _edited(old, checked("sentence", typed, MAX_SENTENCE))), old, typed)
+
+
+def another_sentence(story: Story, photo: str, part: Part) -> Story:
+    old = text_of(story.moment(photo), part)
+    return (
+        story if old.edited is not None else _unsettled(_with_text(story, photo, part, replace(old, draw=old.draw + 1)))
+    )
+
+
+def another_story(story: Story) -> Story:
+    return with_settings(story, replace(story.settings, seed=(story.settings.seed + 1) % 2**63))
+
+
+def with_settings(story: Story, settings: Settings) -> Story:
+    settings = tidied(settings)
+    return story if settings == story.settings else _unsettled(replace(story, settings=settings))
+
+
+def with_caption(story: Story, photo: str, typed: str) -> Story:
+    moment = story.moment(photo)
+    return _changed(story, replace(moment, caption=_edited(moment.caption, checked("caption", typed))))
+
+
+def with_note(story: Story, photo: str, typed: str) -> Story:
+    return _changed(story, replace(story.moment(photo), note=checked("note", typed)))
+
+
+def turned(story: Story, photo: str, quarters: int) -> Story:
+    moment = story.moment(photo)
+    return _changed(story, replace(moment, photo=moment.photo.turned(quarters)))
+
+
+def with_photos(story: Story, photos: Iterable[Photo]) -> Story:
+    """Add those that the story does not have yet, at its end."""
+    have = {moment.photo.id for moment in story.moments}
+    moments = [*story.moments, *(Moment(photo) for photo in photos if photo.id not in have)]
+    if len(moments) > MAX_PHOTOS:
+        raise VistdeskError(f"That makes {len(moments)} photos, and a story holds {MAX_PHOTOS}. Choose fewer.")
+    return _arranged(story, moments)
+
+
+def without_photo(story: Story, photo: str) -> Story:
+    gone, rest = story.moment(photo), [moment for moment in story.moments if moment.photo.id != photo]
+    if not rest:
+        raise VistdeskError("A story needs at least one photo. Add another first, or delete the story.")
+    only_its = set(stems(gone.caption.text)) - set(stems(" ".join(moment.caption.text for moment in rest)))
+    if only_its & set(stems(story.title.generated)):
+        story = replace(story, title=replace(story.title, basis=""))
+    return _arranged(story, rest)
+
+
+def moved(story: Story, photo: str, place: int) -> Story:
+    moments = [moment for moment in story.moments if moment.photo.id != photo]
+    moments.insert(max(place, 0), story.moment(photo))
+    return _arranged(story, moments)
+
+
+def pinned(story: Story, photo: str, idea: Idea) -> Story:
+    """Make the path take this idea, in place of any pinned on its side. An idea that the graph lacks is added."""
+    moment = story.moment(photo)
+    idea = replace(idea, text=checked("idea", idea.text))
+    if not idea.text:
+        return story
+    old = moment.steering
+    known = Idea(idea.side, idea.text) in old.typed or idea.text in getattr(moment.commonsense, idea.side)
+    steering = Steering(
+        pinned=(*(other for other in old.pinned if other.side != idea.side), idea),
+        banned=_without(old.banned, idea),
+        typed=old.typed if known else (*old.typed, idea),
+    )
+    return _changed(story, replace(moment, steering=steering))
+
+
+def banned(story: Story, photo: str, idea: Idea) -> Story:
+    moment = story.moment(photo)
+    old = moment.steering
+    steering = replace(old, pinned=_without(old.pinned, idea), banned=(*_without(old.banned, idea), idea))
+    return _changed(story, replace(moment, steering=steering))
+
+
+def released(story: Story, photo: str, idea: Idea) -> Story:
+    """Take back a pin or a ban."""
+    moment = story.moment(photo)
+    old = moment.steering
+    steering = replace(old, pinned=_without(old.pinned, idea), banned=_without(old.banned, idea))
+    return _changed(story, replace(moment, steering=steering))
+
+
+def text_of(moment: Moment, part: Part) -> Text:
+    if part == "photo":
+        return moment.sentence
+    return moment.bridge.sentence if moment.bridge else Text()
+
+
+def _with_text(story: Story, photo: str, part: Part, text: Text) -> Story:
+    moment = story.moment(photo)
+    if part == "photo":
+        return story.with_moment(replace(moment, sentence=text))
+    return story.with_moment(replace(moment, bridge=moment.bridge and replace(moment.bridge, sentence=text)))
+
+
+def _edited(old: Text, typed: str) -> Text:
+    return replace(old, edited=typed if typed and typed != old.generated else None)
+
+
+def _owed(story: Story, old: Text, typed: str) -> Story:
+    """While the user's words stood, the writer's were not kept up to date."""
+    return _unsettled(story) if old.edited is not None and not typed.strip() else story
+
+
+def _without(ideas: tuple[Idea, ...], idea: Idea) -> tuple[Idea, ...]:
+    return tuple(other for other in ideas if other != idea)
+
+
+def _changed(story: Story, moment: Moment) -> Story:
+    if moment == story.moment(moment.photo.id):
+        return story
+    story = story.with_moment(moment)
+    chapters = tuple(rerouted(chapter) if moment in chapter.moments else chapter for chapter in story.chapters)
+    return _unsettled(replace(story, chapters=chapters))
+
+
+def _arranged(story: Story, moments: list[Moment]) -> Story:
+    """The story with these moments, showing as many bridges as before."""
+    if tuple(moments) == story.moments:
+        return story
+    story = _unsettled(story)
+    length = story.chosen_length and story.chosen_length + len(moments) - len(story.moments)
+    following = [moment.photo.id for moment in moments[1:]] + [""]
+    moments = [
+        replace(moment, bridge=None)
+        if moment.bridge and moment.bridge.to != to and moment.bridge.sentence.edited is None
+        else moment
+        for moment, to in zip(moments, following, strict=True)
+    ]
+    chapter = rerouted(replace(story.chapters[0], moments=tuple(moments)))
+    return replace(story, chapters=(chapter,), chosen_length=length)
+
+
+def _unsettled(story: Story) -> Story:
+    """New scores may recommend another length, so the one on screen is kept."""
+    length = current_length(story) if story.is_told and story.settled else story.chosen_length
+    return replace(story, settled=False, chosen_length=length)

@@ -1,0 +1,18 @@
+"""How much a story holds. The limits on text keep the writer's prompt bounded."""
+
+from vistdesk.errors import VistdeskError
+
+MAX_PHOTOS = 12
+MAX_DETAIL = 200
+"""The most characters in the people, place, occasion or title, or in a caption, note or idea."""
+MAX_SENTENCE = 1000
+
+
+def checked(name: str, typed: str, limit: int = MAX_DETAIL) -> str:
+    """What the user typed, on one line and free of stray spaces."""
+    text = " ".join(typed.split())
+    if len(text) > limit:
+        raise VistdeskError(f"The {name} has {len(text):,} characters, and the limit is {limit:,}. Shorten it.")
+    if any("\ud800" <= character <= "\udfff" for character in text):
+        raise VistdeskError(f"The {name} is not valid text. Set the terminal to UTF-8 and type it again.")
+    return text

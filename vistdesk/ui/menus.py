@@ -1,0 +1,150 @@
+"""Every command of the window, with its menu, its shortcut and when it applies."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
+
+from vistdesk.logs import log_file
+from vistdesk.story import edits
+from vistdesk.ui import dialogs
+from vistdesk.ui.header import GRAPH_TAB, STORY_TAB
+
+if TYPE_CHECKING:
+    from vistdesk.ui.window import Window
+
+_KEYS = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._session = window, window.session
+        self._conditions: dict[QAction, Callable[[], object]] = {}
+        for name, fill in (
+            ("&File", self._file),
+            ("&Edit", self._edit),
+            ("&Story", self._story),
+            ("&Photo", self._photo),
+            ("&View", self._view),
+            ("&Help", self._help),
+        ):
+            self._menu: QMenu = window.menuBar().addMenu(name)
+            fill()
+
+    def update(self) -> None:
+        for action, condition in self._conditions.items():
+            action.setEnabled(bool(condition()))
+
+    def _file(self) -> None:
+        window, session, library = self._window, self._session, self._window.sidebar.list
+        self._add("&New Story", _KEYS.New, lambda: session.open(None), buttons=[window.sidebar.new])
+        ask = partial(dialogs.ask_for_photos, window, window.add_photos)
+        self._add("&Add Photos…", _KEYS.Open, ask, buttons=[window.invitation.add, window.add])
+        ask = partial(dialogs.ask_for_folder, window, window.add_photos)
+        self._add("Add &Folder…", "Ctrl+Shift+O", ask, buttons=[window.invitation.folder])
+        self._menu.addSeparator()
+        library.addAction(self._add("&Rename", "F2", window.rename, self._has_story))
+        library.addAction(self._add("&Duplicate", "Ctrl+D", session.duplicate, self._has_story))
+        self._add("De&lete Story", _KEYS.Delete, session.delete, self._has_story, within=library)
+        self._menu.addSeparator()
+        self._add("&Export…", "Ctrl+E", window.export, self._is_told, [window.header.export])
+        self._menu.addSeparator()
+        self._add("&Quit", "Ctrl+Q", window.close).setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _edit(self) -> None:
+        window, history = self._window, self._session.history
+        undo, redo = history.createUndoAction(window, "&Undo"), history.createRedoAction(window, "&Redo")
+        undo.setShortcuts(_KEYS.Undo)
+        redo.setShortcuts(list(dict.fromkeys([QKeySequence("Ctrl+Shift+Z"), *QKeySequence.keyBindings(_KEYS.Redo)])))
+        self._menu.addActions([undo, redo])
+        self._menu.addSeparator()
+        self._add("&Copy Story", "Ctrl+Shift+C", window.copy_story, self._is_told)
+        self._add("&Paste Photos", _KEYS.Paste, window.paste)
+        self._add("&Find a Story", _KEYS.Find, window.find_story)
+        self._menu.addSeparator()
+        self._add("&Settings…", "Ctrl+,", window.show_settings).setMenuRole(QAction.MenuRole.PreferencesRole)
+
+    def _story(self) -> None:
+        window, session, slider = self._window, self._session, self._window.length.slider
+        self._add("&Generate", "Ctrl+G", window.generate, self._can_generate, [window.header.generate])
+        self._add("&Cancel", _KEYS.Cancel, window.cancel, lambda: session.working or window.importer.busy)
+        self._menu.addSeparator()
+        again = partial(session.edit, "Another Story", edits.another_story)
+        self._add("&Another Story", "Ctrl+Shift+G", again, self._is_told, [window.header.again])
+        self._add("Another &Sentence", "Ctrl+T", self._another_sentence, self._has_written_sentence)
+        self._menu.addSeparator()
+        self._add("&Longer", "Ctrl+]", lambda: slider.setValue(slider.value() + 1), slider.isVisible)
+        self._add("S&horter", "Ctrl+[", lambda: slider.setValue(slider.value() - 1), slider.isVisible)
+        self._add("&Recommended Length", "Ctrl+\\", lambda: slider.setValue(slider.recommended), slider.isVisible)
+        self._menu.addSeparator()
+        self._add("&Details", "Ctrl+I", window.header.more.toggle, self._has_story)
+
+    def _photo(self) -> None:
+        window, session, strip = self._window, self._session, self._window.filmstrip
+        for name, keys, quarters in (("Rotate &Right", "Ctrl+R", 1), ("Rotate &Left", "Ctrl+Shift+R", -1)):
+            turn = partial(session.edit_photo, "Rotate Photo", partial(edits.turned, quarters=quarters))
+            strip.addAction(self._add(name, keys, turn, self._has_story))
+        for name, keys, step in (("Move &Earlier", "Alt+Left", -1), ("Move La&ter", "Alt+Right", 1)):
+            strip.addAction(self._add(name, keys, partial(self._move, step), self._has_story))
+        strip.addAction(self._add("Write a &Note", "Ctrl+K", window.write_note, self._has_story))
+        self._add("Re&move Photo", _KEYS.Delete, session.remove_photo, self._has_story, within=strip)
+
+    def _view(self) -> None:
+        tabs = self._window.header.tabs
+        self._add("&Story", "Ctrl+1", lambda: tabs.setCurrentIndex(STORY_TAB), self._has_story)
+        self._add(
+            "&Graph", "Ctrl+2", self._window.show_graph, lambda: self._has_story() and tabs.isTabEnabled(GRAPH_TAB)
+        )
+
+    def _help(self) -> None:
+        self._add("Show the &Log", "", lambda: dialogs.show_file(log_file("vistdesk").parent))
+        self._add("&About vistdesk", "", partial(dialogs.show_about, self._window)).setMenuRole(
+            QAction.MenuRole.AboutRole
+        )
+
+    def _add(
+        self,
+        name: str,
+        keys: QKeySequence.StandardKey | str,
+        do: Callable[[], object],
+        when: Callable[[], object] | None = None,
+        buttons: list[QAbstractButton] | None = None,
+        within: QWidget | None = None,
+    ) -> QAction:
+        """The shortcut of an action `within` a widget works only while that has the focus."""
+        action = self._menu.addAction(name)
+        action.setShortcut(QKeySequence(keys))
+        action.triggered.connect(lambda: do())
+        for button in buttons or ():
+            button.clicked.connect(action.trigger)
+        if when:
+            self._conditions[action] = when
+        if within:
+            action.setShortcuts([QKeySequence(keys), QKeySequence("Backspace")])
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            within.addAction(action)
+        return action
+
+    def _has_story(self) -> bool:
+        return self._session.story is not None
+
+    def _is_told(self) -> bool:
+        return self._session.story is not None and self._session.story.is_told
+
+    def _can_generate(self) -> bool:
+        session = self._session
+        return session.story is not None and not (session.story.settled or session.writing)
+
+    def _has_written_sentence(self) -> bool:
+        session = self._session
+        text = session.story and edits.text_of(session.story.moment(session.photo), session.part)
+        return bool(text and text.generated and text.edited is None)
+
+    def _another_sentence(self) -> None:
+        self._session.edit_photo("Another Sentence", partial(edits.another_sentence, part=self._session.part))
+
+    def _move(self, step: int) -> None:
+        self._session.edit_photo("Move Photo", partial(edits.moved, place=self._session.place + step))

@@ -1,0 +1,97 @@
+"""What the window tells the user: how to begin, how far it is, where a drop will go, and what went wrong."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
+
+from vistdesk.inference.catalog import BASE_MODELS
+from vistdesk.ui.look import column, icon, named, plain_label, restyle, row
+
+
+class Invitation(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("dropzone")
+        self.add, self.folder = QPushButton("Add Photos…"), QPushButton("Add Folder…")
+        self.add.setProperty("primary", True)
+        picture = QLabel()
+        picture.setPixmap(icon("photos").pixmap(88))
+        gigabytes = sum(model.megabytes for model in BASE_MODELS) / 1000
+        self.first_time = plain_label(
+            "hint", f"The first story downloads {gigabytes:.1f} GB. After that, no internet is needed."
+        )
+        labels = (
+            picture,
+            plain_label("invitation", "Drop the photos of a day here"),
+            plain_label("lead", "Or paste them, or choose them below. They never leave this computer."),
+        )
+        for label in (*labels, self.first_time):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        buttons = row(None, self.add, self.folder, None, spacing=10, margins=(0, 14, 0, 14))
+        self.setLayout(column(None, *labels, buttons, self.first_time, None, spacing=10))
+
+
+class Banner(QFrame):
+    """A message that stays until it is dismissed or the user moves on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        named(self, "Message").setObjectName("banner")
+        self.message = plain_label("message", wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.message.setMinimumWidth(1)  # a long path must not widen the window
+        dismiss = QPushButton("OK")
+        dismiss.clicked.connect(self.hide)
+        self.setLayout(row(self.message, dismiss, spacing=16, margins=(40, 10, 24, 10), wide=self.message))
+        self.hide()
+
+    def say(self, message: str) -> None:
+        self.message.setText(message)
+        self.show()
+
+
+class Activity(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.label = plain_label("status", wrap=True)
+        self.bar = named(QProgressBar(textVisible=False), name)
+        self.cancel = QPushButton("Cancel")
+        words = column(None, self.label, self.bar, None, spacing=6)
+        self.setLayout(row(words, self.cancel, spacing=12, wide=words))
+        self.setFixedWidth(330)
+        self.hide()
+
+    def show_progress(self, label: str, percent: int | None) -> None:
+        self.label.setText(label)
+        self.bar.setMaximum(0 if percent is None else 100)
+        self.bar.setValue(percent or 0)
+        self.show()
+
+
+class DropTargets(QFrame):
+    """Lies over the window while photos are dragged across a story."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setObjectName("targets")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._fresh, self._add = plain_label("target", "Begin a new story"), plain_label("target", "Add to this story")
+        for label in (self._fresh, self._add):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(row(self._fresh, self._add, spacing=12, margins=(24, 24, 24, 24), wide=self._add))
+        self.hide()
+
+    def begins_new(self, x: float) -> bool:
+        return x < self._edge()
+
+    def point_at(self, x: float) -> None:
+        parent = self.parentWidget()
+        if parent:
+            self.setGeometry(parent.rect())
+        self._fresh.setFixedWidth(self._edge() - 30)
+        restyle(self._fresh, "chosen", self.begins_new(x))
+        restyle(self._add, "chosen", not self.begins_new(x))
+        self.show()
+        self.raise_()
+
+    def _edge(self) -> int:
+        return self.window().width() // 3

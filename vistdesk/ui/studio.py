@@ -1,0 +1,129 @@
+"""Keep the worker busy with the stories that want it, and put what it makes on the shelf."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from vistdesk.errors import VistdeskError
+from vistdesk.progress import Progress
+from vistdesk.story.value import Story
+from vistdesk.ui.shelf import Shelf
+from vistdesk.worker.client import Worker
+from vistdesk.worker.messages import Died, Failed, Finished, Working
+
+_POLL_MILLISECONDS = 40
+_TYPING_PAUSE_MILLISECONDS = 900
+_STOPPED = "The story maker stopped unexpectedly, perhaps for lack of memory. Nothing is lost"
+
+
+class Studio(QObject):
+    changed = Signal()
+    failed = Signal(str)
+    crashed = Signal(str, Path)
+
+    def __init__(self, worker: Worker, shelf: Shelf) -> None:
+        super().__init__()
+        self.worker, self._shelf = worker, shelf
+        self.device = ""
+        self._wanted: dict[int, bool] = {}
+        """Whether each story is to be written, or only looked at and planned. The last is in hand."""
+        self._in_hand: tuple[int, Story] | None = None
+        self._progress: Progress | None = None
+        self._deaths = 0
+        self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._timer.timeout.connect(self._poll)
+        self._pause = QTimer(self, interval=_TYPING_PAUSE_MILLISECONDS, singleShot=True)
+        self._pause.timeout.connect(self._submit)
+
+    def wish(self, story_id: int | None) -> bool | None:
+        """True if the story is being written, False if only looked at, and None if neither."""
+        return self._wanted.get(story_id or 0)
+
+    def progress(self, story_id: int | None) -> Progress | None:
+        return self._progress if self._in_hand and self._in_hand[0] == story_id else None
+
+    def want(self, story_id: int, write: bool | None, *, typing: bool = False) -> None:
+        """Start over with the story as it now stands, or with None leave it be.
+
+        Every change to a story comes by here, so no answer made for an older value can replace it.
+        """
+        self._wanted.pop(story_id, None)
+        if write is not None:
+            self._wanted[story_id] = write
+        if write is not None or (self._in_hand and self._in_hand[0] == story_id):
+            self.worker.cancel()
+            self._in_hand = None
+            if typing:
+                self._pause.start()
+            else:
+                self._submit()
+        self.changed.emit()
+
+    def use_device(self, device: str) -> None:
+        self.worker.close()
+        self.worker.wanted_device, self.device = device, ""
+        self._submit()
+        self.changed.emit()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._pause.stop()
+        self.worker.close()
+
+    def _submit(self) -> None:
+        self._pause.stop()
+        self._in_hand = self._progress = None
+        while self._wanted and not self._in_hand:
+            story_id = next(reversed(self._wanted))
+            try:
+                self._in_hand = story_id, self._shelf.get(story_id)
+            except VistdeskError as error:
+                del self._wanted[story_id]
+                self.failed.emit(str(error))
+                continue
+            self.worker.submit(self._in_hand[1], self._shelf.library.copies, write=self._wanted[story_id])
+            self._timer.start()
+
+    def _poll(self) -> None:
+        answers = self.worker.poll()
+        for answer in answers:
+            match answer:
+                case Working(progress=progress, device=device):
+                    self._progress, self.device = progress, device
+                    self._keep(progress.story)
+                case Finished(story=story, device=device):
+                    self.device, self._deaths = device, 0
+                    self._keep(story)
+                    self._next()
+                case Failed(message=message, log=log):
+                    self._next()
+                    if log:
+                        self.crashed.emit(message, log)
+                    else:
+                        self.failed.emit(message)
+                case Died():
+                    self._recover()
+        if answers:
+            self.changed.emit()
+
+    def _keep(self, story: Story | None) -> None:
+        if story and self._in_hand and story != self._in_hand[1]:
+            self._in_hand = self._in_hand[0], story
+            self._shelf.put(*self._in_hand)
+
+    def _next(self) -> None:
+        if self._in_hand:
+            del self._wanted[self._in_hand[0]]
+        self._submit()
+
+    def _recover(self) -> None:
+        """Try once more, but not for ever."""
+        self.device = ""
+        self._deaths += bool(self._wanted)
+        if self._deaths > 1:
+            self._deaths = 0
+            self._wanted.clear()
+            self.failed.emit(f"{_STOPPED}. It has happened twice, so close other programs before you try again.")
+        else:
+            self.failed.emit(f"{_STOPPED}, and another {'is carrying on' if self._wanted else 'starts when needed'}.")
+        self._submit()
