@@ -1,12 +1,33 @@
 """Text that reads as print and can be typed over in place."""
 
-from PySide6.QtCore import QEvent, QMimeData, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTextEdit
 
 from vistdesk.ui.importing import has_photos
 
 _KEYS = QKeySequence.StandardKey
+
+
+class _WindowKeys(QObject):
+    """Leaves Undo, Redo and pasting a photo to the window. It sees every event, so it watches one editor at a time."""
+
+    passed = Signal()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)):
+            return False
+        if not (event.matches(_KEYS.Undo) or event.matches(_KEYS.Redo) or (event.matches(_KEYS.Paste) and _is_photo())):
+            return False
+        self.passed.emit()
+        event.ignore()
+        return True
+
+
+def _is_photo() -> bool:
+    """Text copied from a document may come with a picture of itself."""
+    data = QGuiApplication.clipboard().mimeData()
+    return has_photos(data) and (data.hasUrls() or not data.hasText())
 
 
 class Editor(QTextEdit):
@@ -28,6 +49,8 @@ class Editor(QTextEdit):
         self.setAcceptDrops(False)  # so that dropped photos reach the window
         self._may_be_empty = may_be_empty
         self._showing = self._cleared = False
+        self._keys = _WindowKeys(self)
+        self._keys.passed.connect(self._forget_clearing)
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
         self.textChanged.connect(self._report)
 
@@ -47,20 +70,6 @@ class Editor(QTextEdit):
     def minimumSizeHint(self) -> QSize:
         return QSize(40, self.sizeHint().height())
 
-    def event(self, event: QEvent) -> bool:
-        """Undo, Redo and pasting a photo are the window's."""
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            photos = event.matches(_KEYS.Paste) and has_photos(data := QGuiApplication.clipboard().mimeData())
-            if (
-                event.matches(_KEYS.Undo)
-                or event.matches(_KEYS.Redo)
-                or (photos and (data.hasUrls() or not data.hasText()))
-            ):
-                self._cleared = False
-                event.ignore()
-                return False
-        return super().event(event)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
             self._finish()
@@ -73,10 +82,12 @@ class Editor(QTextEdit):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self.installEventFilter(self._keys)
         self.entered.emit()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
+        self.removeEventFilter(self._keys)
         self._finish()
 
     def _report(self) -> None:
@@ -85,6 +96,9 @@ class Editor(QTextEdit):
             self._cleared = not (self._may_be_empty or self.toPlainText().strip())
             if not self._cleared:
                 self.typed.emit(self.toPlainText())
+
+    def _forget_clearing(self) -> None:
+        self._cleared = False
 
     def _finish(self) -> None:
         if self._cleared:

@@ -44,7 +44,7 @@ class StoryView(QScrollArea):
         named(self, "Story").setWidget(page)
         self._scroller = QTimer(self, singleShot=True, interval=0)  # once the page has been laid out
         self._scroller.timeout.connect(self._scroll)
-        self._builder = QTimer(self, singleShot=True, interval=5)
+        self._builder = QTimer(self, singleShot=True, interval=20)
         self._builder.timeout.connect(self._build_nearest)
         self.verticalScrollBar().valueChanged.connect(lambda: self._builder.start())
         session.changed.connect(self._show_session)

@@ -1,5 +1,6 @@
 """Keep the worker busy with the stories that want it, and put what it makes on the shelf."""
 
+from itertools import zip_longest
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -86,8 +87,10 @@ class Studio(QObject):
 
     def _poll(self) -> None:
         answers = self.worker.poll()
-        for answer in answers:
+        for answer, following in zip_longest(answers, answers[1:]):
             match answer:
+                case Working() if isinstance(following, Working | Finished):
+                    continue
                 case Working(progress=progress, device=device):
                     self._progress, self.device = progress, device
                     self._keep(progress.story)

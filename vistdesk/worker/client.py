@@ -1,7 +1,10 @@
 """The window's side of the worker. No call waits for a model, or for the process to start."""
 
 import multiprocessing
+import os
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -11,6 +14,8 @@ from vistdesk.worker.messages import Answer, Died, Job, Working
 
 REAL_MODELS = "vistdesk.inference.loading:load_models"
 """Given by name, so that only the worker imports it."""
+_NICENESS = 10
+"""The models use every core, and the window comes first."""
 
 
 def _serve(connection: Connection, loader: str, device: str) -> None:
@@ -42,6 +47,9 @@ class Worker:
             arguments = theirs, self._loader, self.wanted_device
             process = context.Process(target=_serve, args=arguments, name="vistdesk-worker", daemon=True)
             process.start()
+            if sys.platform != "win32" and process.pid:
+                with suppress(OSError):
+                    os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
             theirs.close()
             self._running = process, ours, ThreadPoolExecutor(1)
         self._revision += 1

@@ -20,9 +20,6 @@ from vistdesk.worker.messages import Failed, Finished, Job, Working
 
 log = logging.getLogger(__name__)
 
-_NICENESS = 5
-"""The models use every core, and the window comes first."""
-
 
 class _Superseded(BaseException):
     """Not an Exception, so that it passes through the libraries that report progress."""
@@ -32,8 +29,6 @@ def serve(connection: Connection, loader: str, device: str) -> None:
     """Answer jobs until the window goes away. None in place of a job cancels the one in hand."""
     start_log("worker")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the window too, which decides
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
     inbox: SimpleQueue[Job | None] = SimpleQueue()
     threading.Thread(target=_receive, args=(connection, inbox), daemon=True).start()
     models: Models | None = None
