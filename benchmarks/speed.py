@@ -5,8 +5,6 @@ python -m benchmarks.speed ALBUM [--float32]
 
 import argparse
 import multiprocessing
-import resource
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -17,6 +15,7 @@ from unittest.mock import patch
 
 from PIL import Image
 
+from benchmarks.memory import peak_gigabytes
 from vistdesk.album.gathering import gather, staging_folder
 from vistdesk.inference import downloads
 from vistdesk.inference.catalog import CAPTIONER
@@ -63,7 +62,7 @@ def ours(options: Options) -> Result:
             stretch.sentences(stretch.stretched(story, length))
         runs.append(seconds | {"stretch": time.perf_counter() - started})
     loads = [run.pop("load") for run in runs]
-    return Result(f"vistdesk on {teller.device}", runs, loads[0], _peak_gigabytes())
+    return Result(f"vistdesk on {teller.device}", runs, loads[0], peak_gigabytes())
 
 
 def stock(options: Options) -> Result:
@@ -85,11 +84,7 @@ def stock(options: Options) -> Result:
         inputs = processor(text=[prompt] * len(paths), images=images, return_tensors="pt")
         model.generate(**inputs, do_sample=False, max_new_tokens=32)
         runs.append({"captions": time.perf_counter() - started})
-    return Result("stock captions in float32", runs, load, _peak_gigabytes())
-
-
-def _peak_gigabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+    return Result("stock captions in float32", runs, load, peak_gigabytes())
 
 
 def _alone(measure: Callable[[Options], Result], options: Options) -> Result:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 from tests.scripted import Scripted, make_photo, tell
-from vistdesk.album.gathering import gather
+from vistdesk.album.gathering import copied, gather
 from vistdesk.story.value import new_story
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -54,7 +54,7 @@ def scripted():
 
 @pytest.fixture
 def draft(album, copies):
-    return new_story(gather(album(), copies).photos)
+    return new_story(copied(gather(album()), copies).photos)
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from tests.camera import make_bursts, make_trip, scene
 from vistdesk import telling
 from vistdesk.cli import commands
 from vistdesk.errors import VistdeskError
@@ -108,6 +109,43 @@ def test_a_bad_file_among_good_ones_is_skipped_and_named(run, album, tmp_path):
         assert "notes.txt: it is not an image" in result.stderr
 
 
+def test_a_large_folder_is_picked_from(run, tmp_path):
+    folder = make_bursts(tmp_path / "day")
+    assert len(json.loads(run("photos", folder, "--json").stdout)["photos"]) == 24
+    assert "Picked 6 of 24" in run("tell", folder).stderr
+    wishes = (folder, "--pick", 3, "--keep", folder / "2-1.jpg", "--companions", 1, "--json")
+    listed, told = (json.loads(run(command, *wishes).stdout)["photos"] for command in ("photos", "tell"))
+    assert [photo["path"] for photo in listed] == [photo["path"] for photo in told]
+    assert str(folder / "2-1.jpg") in [photo["path"] for photo in told]
+    companions = [len(photo.get("companions", ())) for photo in told]
+    assert max(companions) == 1
+    for name, picture in (("a.html", "<img"), ("a.md", "![")):
+        run("export", 2, tmp_path / name)
+        assert (tmp_path / name).read_text(encoding="utf-8").count(picture) == 3 + sum(companions)
+
+
+def test_a_trip_is_printed_and_exported_in_chapters(run, tmp_path):
+    told = json.loads(run("tell", make_trip(tmp_path / "trip"), "--pick", 40, "--json").stdout)
+    assert [i for chapter in told["chapters"] for i in chapter["photos"]] == list(range(40))
+    assert {0, 14, 28} <= {chapter["photos"][0] for chapter in told["chapters"]}
+    assert told["photos"][14]["place"] == "Florence"
+    shown = [run("show", 1).stdout]
+    for name in ("a.html", "a.md"):
+        run("export", 1, tmp_path / name)
+        shown.append((tmp_path / name).read_text(encoding="utf-8"))
+        assert "Thursday 2 May 2024 · Florence" in shown[-1]
+    assert all(chapter["heading"] in text for chapter in told["chapters"] for text in shown)
+
+
+def test_more_photos_than_a_story_holds_are_refused_by_name(run, loads, tmp_path):
+    paths = [tmp_path / f"{i}.jpg" for i in range(201)]
+    for i, path in enumerate(paths):
+        scene(i).resize((40, 30)).save(path)
+    result = run("tell", *paths)
+    assert (result.exit_code, loads) == (1, [])
+    assert "200.jpg: that makes more than 200 photos" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -118,7 +156,9 @@ def test_a_bad_file_among_good_ones_is_skipped_and_named(run, album, tmp_path):
         (["tell", "album", "--length", 10], "5 photos give 5 to 9"),
         (["tell", "album", "--length", 0], "5 photos give 5 to 9"),
         (["tell", "album", "--people", "x" * 201], "limit is 200"),
-        (["tell", "many"], "more than 12 photos"),
+        (["tell", "album", "--pick", 201], "1 to 200 photos"),
+        (["tell", "album", "--pick", 0], "1 to 200 photos"),
+        (["tell", "album", "--keep", "words.jpg"], "words.jpg: --keep must name one of the photos"),
         (["photos", "words.jpg"], "words.jpg: it is not an image"),
         (["show", 7], "no story 7"),
         (["show", 10**30], "no story"),
@@ -130,7 +170,6 @@ def test_bad_input_gets_one_message_before_any_model_loads(
 ):
     monkeypatch.chdir(tmp_path)
     album()
-    album(13, "many")
     (tmp_path / "empty").mkdir()
     (tmp_path / "words.jpg").write_text("hello")
     result = run(*arguments)

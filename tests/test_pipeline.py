@@ -4,7 +4,7 @@ import pytest
 
 from tests.scripted import Scripted, tell
 from vistdesk import pipeline
-from vistdesk.album.gathering import gather
+from vistdesk.album.gathering import copied, gather
 from vistdesk.story import edits
 from vistdesk.story.choosing import Draft
 from vistdesk.story.stretch import length_range, sentences, stretched
@@ -13,7 +13,7 @@ from vistdesk.story.value import Chapter, Settings, new_story
 
 @pytest.mark.parametrize("count", [1, 2, 5, 12])
 def test_n_photos_give_n_to_2n_minus_1_sentences(album, copies, scripted, count):
-    story = tell(new_story(gather(album(count), copies).photos), scripted.models(), copies)
+    story = tell(new_story(copied(gather(album(count)), copies).photos), scripted.models(), copies)
     assert length_range(story) == (count, 2 * count - 1)
     assert all(sentence.text for sentence in sentences(stretched(story, 2 * count - 1)))
     assert scripted.asked("see") == [(i,) for i in range(count)]

@@ -12,14 +12,17 @@ from typing import Any, get_args
 import click
 
 from vistdesk import __version__
-from vistdesk.album.gathering import Album, gather, require_photos, staging_folder
+from vistdesk.album.gathering import Album, require_photos, staging_folder, summary
+from vistdesk.album.selection import MAX_COMPANIONS, Chosen
 from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export as export_story
 from vistdesk.export.record import photo_record, story_record
+from vistdesk.export.text import as_text
 from vistdesk.library.search import Marked
 from vistdesk.library.store import Library
 from vistdesk.logs import log_file, start_log
-from vistdesk.story.stretch import sentences, stretched
+from vistdesk.selecting import Wishes, select
+from vistdesk.story.stretch import stretched
 from vistdesk.story.value import Settings, Story, Tone, Voice
 
 _PATH = click.Path(path_type=Path, readable=False)
@@ -29,6 +32,17 @@ _length = click.option(
     "--length", type=int, metavar="N", help="Sentences: from one a photo to one less than two a photo."
 )
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+_pick = click.option("--pick", type=int, metavar="N", help="Pick the N photos that tell the story best.")
+_keep = click.option(
+    "--keep", type=_PATH, metavar="FILE", multiple=True, help="A photo that must be picked. May be repeated."
+)
+_companions = click.option(
+    "--companions",
+    type=click.IntRange(0, MAX_COMPANIONS),
+    metavar="N",
+    default=0,
+    help="Show up to N more photos beside each pick.",
+)
 
 
 class _Commands(click.Group):
@@ -63,6 +77,9 @@ def open_window(paths: tuple[Path, ...]) -> None:
 @commands.command()
 @_paths
 @_length
+@_pick
+@_keep
+@_companions
 @click.option(
     "--voice", type=click.Choice(get_args(Voice), case_sensitive=False), default="we", help="Who tells it. Default: we."
 )
@@ -85,6 +102,9 @@ def open_window(paths: tuple[Path, ...]) -> None:
 def tell(
     paths: tuple[Path, ...],
     length: int | None,
+    pick: int | None,
+    keep: tuple[Path, ...],
+    companions: int,
     title: str,
     device: str,
     as_json: bool,
@@ -96,13 +116,14 @@ def tell(
     from vistdesk.telling import Teller
 
     _require(paths)
+    wishes = Wishes(pick, keep, companions)
     library = None if no_save else Library()
     teller = Teller(device, Settings(**settings), title, length)
     failed = False
     for album_paths in [(path,) for path in paths] if each else [paths]:
         with staging_folder() as copies:
             try:
-                draft = teller.prepare(album_paths, copies)
+                draft = teller.prepare(album_paths, copies, wishes)
             except VistdeskError as error:
                 click.ClickException(str(error)).show()
                 failed = True
@@ -174,19 +195,22 @@ def export(story_id: int, file: Path, length: int | None) -> None:
 
 @commands.command()
 @_paths
+@_pick
+@_keep
+@_companions
 @_json
-def photos(paths: tuple[Path, ...], as_json: bool) -> None:
-    """Show what vistdesk reads from these photos or folders."""
+def photos(paths: tuple[Path, ...], pick: int | None, keep: tuple[Path, ...], companions: int, as_json: bool) -> None:
+    """Show what vistdesk reads from these photos or folders or, with --pick, the picks."""
     _require(paths)
-    album = gather(paths)
+    album = select(paths, Wishes(pick, keep, companions))
+    records = [photo_record(photo, album.companions.get(photo.id, ())) for photo in album.photos]
     if as_json:
-        _echo_json({"photos": [photo_record(p) for p in album.photos], "skipped": [asdict(s) for s in album.skipped]})
+        _echo_json({"photos": records, "skipped": [asdict(skipped) for skipped in album.skipped]})
     else:
-        for photo in album.photos:
-            position = photo.position and "{:.5f}, {:.5f}".format(*photo.position)
-            facts = [photo.path, f"{photo.width}x{photo.height}", photo.taken and photo.taken.isoformat(), position]
-            click.echo("  ".join(fact for fact in facts if fact))
-    _warn(require_photos(album, paths))
+        for record in records:
+            click.echo("\n  + ".join(map(_facts, [record, *record.get("companions", ())])))
+    require_photos(Album(album.photos, album.skipped, {}), paths)
+    _warn(album)
 
 
 @commands.command()
@@ -222,16 +246,23 @@ def _highlighted(marked: Marked) -> str:
     return text
 
 
-def _warn(source: Album | Story) -> None:
-    for skipped in source.skipped:
-        click.echo(f"Skipped {skipped}.", err=True)
+def _facts(photo: dict[str, Any]) -> str:
+    position = photo["position"] and "{:.5f}, {:.5f}".format(*photo["position"])
+    return "  ".join(
+        filter(None, [photo["path"], "{width}x{height}".format(**photo), photo["taken"], position, photo["place"]])
+    )
+
+
+def _warn(source: Chosen | Story) -> None:
+    if source.skipped:
+        click.echo(f"Skipped {summary(source.skipped, most=None)}", err=True)
 
 
 def _print(story: Story, story_id: int | None, as_json: bool, **more: object) -> None:
     if as_json:
         _echo_json(story_record(story, story_id) | more)
     else:
-        click.echo("\n".join([story.title.text, "", *(sentence.text for sentence in sentences(story))]))
+        click.echo(as_text(story))
 
 
 def _echo_json(value: object) -> None:

@@ -16,11 +16,11 @@ from vistdesk.errors import VistdeskError
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
 from vistdesk.story import choosing
-from vistdesk.story.beats import beats_of, brief_of, gaps_of, told_in
+from vistdesk.story.beats import beats_of, brief_of, gaps_of, overview, told_in
 from vistdesk.story.choosing import Draft
 from vistdesk.story.meaning import cosines, distinct
 from vistdesk.story.planning import planned, scenes_of
-from vistdesk.story.value import Bridge, Commonsense, Story, Text
+from vistdesk.story.value import Bridge, Commonsense, Moment, Story, Text
 
 _TRIES = 3
 """How often a sentence is drafted while every draft breaks a rule."""
@@ -115,7 +115,7 @@ def _write(story: Story, models: Models) -> Steps:
             brief, beat, told = brief_of(story, c), beats[photo], told_in(story.chapters[c], beats)[:i]
             following = chapter.moments[i + 1 : i + 2]
             successor = "".join(m.sentence.text for m in following if m.photo.id not in stale)
-            others = [m.sentence.text for m in story.moments if m.photo.id not in stale]
+            others = [m.sentence.text for m in _farthest_first(story, photo) if m.photo.id not in stale]
             others += [moment.sentence.generated] if moment.sentence.draw else []
             drafts: list[Draft] = []
             for attempt in range(_TRIES):
@@ -156,8 +156,10 @@ def _bridge(story: Story, models: Models) -> Steps:
         for basis in batch:
             gap, old_bridge = gaps[basis], gaps[basis].moment.bridge
             ideas = {draft: idea for idea in gap.ideas for draft in next(answers)}
-            fresh = [m.bridge.sentence for m in story.moments if m.bridge and m.photo.id not in stale]
-            others = [m.sentence.text for m in story.moments] + [sentence.text for sentence in fresh]
+            others = []
+            for other in _farthest_first(story, gap.moment.photo.id):
+                others.append(other.sentence.text)
+                others += [other.bridge.sentence.text] if other.bridge and other.photo.id not in stale else []
             others += [old_bridge.sentence.text] if old_bridge and old_bridge.sentence.draw else []
             best = choosing.best_bridge(list(ideas), gap.brief, others)
             # When every bridge is new they are ranked afresh.
@@ -171,12 +173,27 @@ def _bridge(story: Story, models: Models) -> Steps:
 def _title(story: Story, models: Models) -> Steps:
     # Only the settings count: mending a sentence or adding a photo should not rename the story.
     basis = _fingerprint(story.settings)
-    if not story.title.is_stale(basis):
-        return story
-    yield Progress("title", story=story)
-    told = told_in(story.chapters[0], beats_of(story, models.embedder))
-    drafts = models.writer.titles(brief_of(story, 0), told, _seed(basis, told))
-    return replace(story, title=_text(choosing.best_title(drafts, [m.sentence.text for m in story.moments]), basis))
+    chapters = [
+        c for c, chapter in enumerate(story.chapters) if len(story.chapters) > 1 and chapter.heading.is_stale(basis)
+    ]
+    wanted: list[int | None] = [None, *chapters] if story.title.is_stale(basis) else [*chapters]
+    beats = beats_of(story, models.embedder) if wanted else {}
+    for done, c in enumerate(wanted):
+        yield Progress("title", done, len(wanted), story)
+        brief, told = overview(story, beats) if c is None else (brief_of(story, c), told_in(story.chapters[c], beats))
+        taken = [text.text for text in (story.title, *(h.heading for h in story.chapters)) if not text.is_stale(basis)]
+        drafts = models.writer.titles(brief, told, _seed(basis, told))
+        text = _text(choosing.best_title(drafts, [sentence for _, sentence in told], taken), basis)
+        story = (
+            replace(story, title=text) if c is None else story.with_chapter(c, replace(story.chapters[c], heading=text))
+        )
+    return story
+
+
+def _farthest_first(story: Story, photo: str) -> list[Moment]:
+    moments = story.moments
+    place = moments.index(story.moment(photo))
+    return [moments[i] for i in sorted(range(len(moments)), key=lambda i: -abs(i - place))]
 
 
 def _text(draft: Draft, basis: str, draw: int = 0) -> Text:

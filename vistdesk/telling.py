@@ -8,11 +8,10 @@ from pathlib import Path
 from tqdm import tqdm
 
 from vistdesk import pipeline
-from vistdesk.album.gathering import gather, require_photos
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
-from vistdesk.story.limits import MAX_PHOTOS
+from vistdesk.selecting import Wishes, select
 from vistdesk.story.stretch import stretched
 from vistdesk.story.value import Settings, Story, new_story
 
@@ -26,12 +25,14 @@ class Teller:
         self._models: Models | None = None
         self._reading = 0.0
 
-    def prepare(self, paths: Sequence[Path], copies: Path) -> Story:
+    def prepare(self, paths: Sequence[Path], copies: Path, wishes: Wishes | None = None) -> Story:
         """Read the photos and check the request, so that bad input is refused before any model loads."""
         started = time.perf_counter()
-        album = require_photos(gather(paths, copies, MAX_PHOTOS), paths)
+        album = select(paths, wishes or Wishes(), copies)
         self._reading = time.perf_counter() - started
-        return stretched(new_story(album.photos, self._settings, self._title, album.skipped), self._length)
+        return stretched(
+            new_story(album.photos, self._settings, self._title, album.skipped, album.companions), self._length
+        )
 
     def tell(self, draft: Story, copies: Path) -> tuple[Story, dict[str, float]]:
         """Give the story, and the seconds of each stage."""

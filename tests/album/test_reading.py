@@ -5,11 +5,14 @@ import zlib
 
 import numpy as np
 import pytest
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, ImageCms
 
+from tests.camera import make_raw
 from tests.scripted import make_photo
 from vistdesk.album.gathering import gather
-from vistdesk.album.reading import UnreadableError, display_copy, read_photo
+from vistdesk.album.metadata import time_in_name
+from vistdesk.album.photo import UnreadableError
+from vistdesk.album.reading import display_copy, read_photo
 
 T = Image.Transpose
 STORED_AS = {
@@ -62,6 +65,53 @@ def test_colours(tmp_path, name, picture, colour):
     assert copy_of(tmp_path / name).getpixel((4, 4)) == pytest.approx(colour, abs=4)
 
 
+@pytest.mark.parametrize("name", ["a.dng", "a.DNG", "a.jpg"])
+@pytest.mark.parametrize(("orientation", "size", "corner"), [(1, (96, 64), (12, 12)), (6, (64, 96), (52, 12))])
+def test_a_raw_file_is_developed_upright(tmp_path, name, orientation, size, corner):
+    path = make_raw(tmp_path / name, orientation)
+    photo, copy = read_photo(path), copy_of(path)
+    assert (photo.width, photo.height) == copy.size == size
+    assert photo.taken.isoformat() == "2024-05-01T09:00:00"
+    red, green, blue = copy.getpixel(corner)
+    assert red > 2 * max(green, blue)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "heic", "avif", "webp", "tiff", "gif", "bmp"])
+def test_the_content_says_what_a_file_is(tmp_path, suffix):
+    path = make_photo(tmp_path / f"a.{suffix}", 5).rename(tmp_path / "фото.CR2.PNG")
+    assert copy_of(path).getpixel((8, 8)) == pytest.approx((100, 90, 160), abs=5)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "heic", "webp", "tiff"])
+def test_a_colour_profile_is_applied(tmp_path, suffix):
+    srgb = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    swapped = srgb.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
+    path = make_photo(tmp_path / f"a.{suffix}", 1, icc_profile=swapped)
+    assert copy_of(path).getpixel((8, 8)) == pytest.approx((160, 90, 20), abs=6)
+
+
+def test_a_date_in_xmp_counts(tmp_path):
+    path = make_photo(tmp_path / "a.jpg", xmp=b'<x photoshop:DateCreated="2021-07-04T18:30:05+02:00"/>')
+    assert read_photo(path).taken.isoformat() == "2021-07-04T18:30:05"
+
+
+@pytest.mark.parametrize(
+    ("name", "taken", "clock"),
+    [
+        ("IMG_20240810_142501", "2024-08-10T14:25:01", True),
+        ("WhatsApp Image 2024-08-10 at 14.25.01", "2024-08-10T14:25:01", True),
+        ("Screenshot 2024-08-10 at 12.25.01\u202fAM", "2024-08-10T00:25:01", True),
+        ("PXL_20240810_142501123", "2024-08-10T14:25:01", False),
+        ("IMG-20240810-WA0003", "2024-08-10T23:59:59", False),
+        ("IMG_20241399", None, True),
+        ("4120240810_o", None, True),
+    ],
+)
+def test_a_date_in_a_name(name, taken, clock):
+    found, has_clock = time_in_name(name)
+    assert (found and found.isoformat(), has_clock) == (taken, clock)
+
+
 def test_a_display_copy_is_bounded_and_has_no_metadata(tmp_path):
     assert copy_of(make_photo(tmp_path / "a.jpg", size=(5000, 2500))).size == (2048, 1024)
     assert not copy_of(tagged(tmp_path / "b.jpg", ("N", (41, 0, 0), "E", (12, 0, 0)))).getexif()
@@ -107,15 +157,13 @@ def test_a_photo_past_the_pixel_limit_is_refused_from_its_header(tmp_path):
 
 
 def test_real_camera_files(shared):
-    expected = json.loads((shared / "camera-files" / "expected.json").read_text())
-    album = gather([shared / "camera-files" / name for name in expected if name != "raw-canon.dng"])
-    assert not album.skipped
-    for photo in album.photos:
-        facts = expected[photo.path.replace("\\", "/").rpartition("/")[2]]
-        assert (photo.width, photo.height) == (facts["width"], facts["height"]), photo.path
-        if photo.taken and facts["capture_time"]:
-            assert photo.taken.isoformat() == facts["capture_time"] + (facts["utc_offset"] or ""), photo.path
-        if photo.position:
-            assert photo.position == pytest.approx(facts["gps"], abs=1e-5), photo.path
-    assert sum(bool(photo.taken) for photo in album.photos) >= 13
-    assert sum(bool(photo.position) for photo in album.photos) >= 5
+    expected = json.loads((shared / "camera-files" / "expected.json").read_text(encoding="utf-8"))
+    for name, facts in expected.items():
+        (photo,) = gather([shared / "camera-files" / name]).photos
+        assert (photo.width, photo.height) == (facts["width"], facts["height"]), name
+        taken = photo.taken and photo.taken.isoformat()
+        if facts["capture_time"]:
+            assert taken == facts["capture_time"] + (facts["utc_offset"] or ""), name
+        else:
+            assert not taken or facts["other_dates"], name
+        assert photo.position == (facts["gps"] and pytest.approx(facts["gps"], abs=1e-5)), name

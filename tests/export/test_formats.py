@@ -67,7 +67,7 @@ def test_a_turned_photo_is_exported_turned_clockwise(story, copies):
     picture = Image.new("RGB", (64, 48))
     picture.paste("white", (0, 0, 16, 16))
     picture.save(copies / photo.copy)
-    exported = Image.open(io.BytesIO(passages(turned(story, photo.id, 1), copies)[0].jpeg))
+    exported = Image.open(io.BytesIO(passages(turned(story, photo.id, 1), copies)[0].picture.jpeg))
     assert exported.size == (48, 64)
     assert min(exported.getpixel((42, 6))) > 200
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.scripted import make_photo, tell
-from vistdesk.album.gathering import gather
+from vistdesk.album.gathering import copied, gather
 from vistdesk.errors import VistdeskError
 from vistdesk.export.record import story_record
 from vistdesk.story import edits
@@ -97,7 +97,7 @@ def test_a_turned_photo_is_looked_at_again(story, ids, retell):
 
 def test_adding_removing_and_moving_leave_the_far_sentences_alone(story, ids, retell, tmp_path, copies):
     story = stretched(story, 6)
-    added = retell(edits.with_photos(story, gather([make_photo(tmp_path / "new.jpg", 9)], copies).photos))
+    added = retell(edits.with_photos(story, copied(gather([make_photo(tmp_path / "new.jpg", 9)]), copies).photos))
     assert (rewritten(story, added), current_length(added), length_range(added)) == ([4, 5], 7, (6, 11))
     removed = retell(edits.without_photo(story, ids[4]))
     assert (rewritten(story, removed), current_length(removed), length_range(removed)) == ([3], 5, (4, 7))

@@ -83,7 +83,7 @@ def test_photos_come_by_paste_button_and_folder(start, album, tmp_path):
     user.drop([paths[0].parent])
     assert user.names == ["0.jpg", "Pasted photo.png", "2.jpg", "1.jpg"]
     assert "words.jpg: it is not an image" in user.warning
-    assert "0.jpg: it is here already" in user.warning
+    assert "0.jpg, 2.jpg: it is here already" in user.warning
 
 
 def test_a_drop_on_the_left_begins_a_new_story(user, album):

@@ -41,14 +41,14 @@ class User:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=self.patience)
 
     def wait(self):
-        self.until(lambda: not (self.window.importer.busy or self.session.working or self.session.shelf.saving))
+        self.until(lambda: not (self.window.importer.errand.busy or self.session.working or self.session.shelf.saving))
 
     def drop(self, paths, actions=COPY | MOVE, x=800):
         data, held = files(paths), (LEFT, Qt.KeyboardModifier.ShiftModifier)  # which proposes a move
         QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(x, 300), actions, data, *held))
         event = QDropEvent(QPointF(x, 300), actions, data, *held)
         QApplication.sendEvent(self.window, event)
-        self.until(lambda: not self.window.importer.busy)
+        self.until(lambda: not self.window.importer.errand.busy)
         return event
 
     def click(self, button):

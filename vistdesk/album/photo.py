@@ -1,7 +1,16 @@
 """What is known about a photo from its file."""
 
+import os
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+MAX_MEGAPIXELS = 250
+_DAWN = timedelta(hours=4)
+
+
+class UnreadableError(Exception):
+    """A file is not a usable photo. The message is the reason."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,19 @@ class Photo:
     place: str | None = None
     turns: int = 0
     """Quarter turns clockwise that the user gave it. The size counts them, and the display copy does not."""
+    clock: bool = True
+    """False if `taken` tells only the day. Its hour then serves for nothing but the order."""
+
+    @property
+    def day(self) -> date | None:
+        """The small hours belong to the evening before."""
+        return self.taken and (self.taken - _DAWN if self.clock else self.taken).date()
+
+    def since(self, earlier: "Photo") -> timedelta | None:
+        """By the wall clocks, if both times are known."""
+        if not (self.taken and earlier.taken and self.clock and earlier.clock):
+            return None
+        return self.taken.replace(tzinfo=None) - earlier.taken.replace(tzinfo=None)
 
     @property
     def copy(self) -> str:
@@ -36,3 +58,13 @@ class Skipped:
 
     def __str__(self) -> str:
         return f"{self.path}: {self.reason}"
+
+
+def readable_path(path: Path) -> str:
+    """The path as valid Unicode, which a name in a legacy encoding is not."""
+    return os.fsencode(path).decode(errors="replace")
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_MEGAPIXELS * 1e6:
+        raise UnreadableError(f"it is larger than {MAX_MEGAPIXELS} megapixels")

@@ -3,62 +3,78 @@
 import hashlib
 import io
 import os
+import re
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pillow_heif
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageCms, UnidentifiedImageError
 from PIL.ExifTags import Base
 
 from vistdesk.album import metadata
-from vistdesk.album.photo import Photo
+from vistdesk.album.photo import Photo, UnreadableError, check_size, readable_path
+from vistdesk.album.raw import is_raw, raw_facts, raw_picture
 
-MAX_MEGAPIXELS = 250
 DISPLAY_SIZE = 2048
 
 # Pillow also opens formats that are not photos, some by running another program.
 _FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "GIF", "BMP")
-# These are TIFF inside, and would be taken for their thumbnails.
-_RAW_SUFFIXES = {".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".rw2", ".srw"}
+_T = Image.Transpose
+_UPRIGHT = {
+    2: _T.FLIP_LEFT_RIGHT, 3: _T.ROTATE_180, 4: _T.FLIP_TOP_BOTTOM,
+    5: _T.TRANSPOSE, 6: _T.ROTATE_270, 7: _T.TRANSVERSE, 8: _T.ROTATE_90,
+}  # fmt: skip
+_DAMAGED = "the image is damaged or cut short"
 _SIDEWAYS = (5, 6, 7, 8)
+_LAST_BYTES = {"JPEG": b"\xff\xd9", "MPO": b"\xff\xd9", "PNG": b"IEND\xaeB`\x82"}
 
 pillow_heif.register_heif_opener()
-Image.MAX_IMAGE_PIXELS = None  # Pillow's guard trips on 200-megapixel phones; _opened applies ours.
-
-
-class UnreadableError(Exception):
-    """A file is not a usable photo. The message is the reason."""
-
-
-def readable_path(path: Path) -> str:
-    """The path as valid Unicode, which a name in a legacy encoding is not."""
-    return os.fsencode(path).decode(errors="replace")
+Image.MAX_IMAGE_PIXELS = None  # Pillow's guard trips on 200-megapixel phones; check_size is ours.
 
 
 def read_photo(path: Path) -> Photo:
-    with _opened(path) as image, path.open("rb") as file:
-        exif = _exif(image)
-        # Pillow reports a TIFF's size already turned.
-        sideways = exif.get(Base.Orientation) in _SIDEWAYS and image.format != "TIFF"
-        width, height = image.size[::-1] if sideways else image.size
-        return Photo(
-            id=hashlib.file_digest(file, "sha256").hexdigest()[:32],
-            path=readable_path(path.absolute()),
-            width=width,
-            height=height,
-            taken=metadata.capture_time(exif),
-            position=metadata.position(exif),
-        )
+    with _explained(path):
+        if is_raw(path):
+            (width, height), exif = raw_facts(path)
+            taken, position = metadata.capture_time(exif), metadata.position(exif)
+        else:
+            with _opened(path) as image:
+                exif = _exif(image)
+                width, height = image.size[::-1] if _orientation(image) in _SIDEWAYS else image.size
+                taken, position = metadata.capture_time(exif, image.info.get("xmp")), metadata.position(exif)
+                _check_whole(image, path)
+        digest = read_id(path)
+    taken, clock = (taken, True) if taken else metadata.time_in_name(path.stem)
+    return Photo(digest, readable_path(path.absolute()), width, height, taken, position, clock=clock)
+
+
+def read_id(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
+def decoded(path: Path, side: int) -> Image.Image:
+    """The picture at most `side` pixels long, decoded no larger than its format needs."""
+    with _explained(path):
+        if is_raw(path):
+            picture = raw_picture(path, side)
+            picture.thumbnail((side, side), Image.Resampling.LANCZOS)
+            return picture
+        with _opened(path) as image:
+            scale = side / max(image.size)
+            image.draft(None, (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
+            orientation, profile = _orientation(image), image.info.get("icc_profile")
+            picture = _in_bytes(image)
+            picture.thumbnail((side, side), Image.Resampling.LANCZOS)
+            picture = _in_srgb(picture, profile)
+        return picture.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else picture
 
 
 def display_copy(path: Path) -> bytes:
     """The picture as a JPEG of at most DISPLAY_SIZE a side, with none of the original's metadata."""
-    with _opened(path) as image:
-        image.draft(None, _fitted(image.size))
-        _exif(image)
-        picture = _in_srgb(ImageOps.exif_transpose(image))
-    picture.thumbnail((DISPLAY_SIZE, DISPLAY_SIZE), Image.Resampling.LANCZOS)
+    picture = decoded(path, DISPLAY_SIZE)
     picture.info.clear()
     copy = io.BytesIO()
     picture.save(copy, "JPEG", quality=88)
@@ -73,46 +89,105 @@ def open_copy(copy: Path, turns: int, side: int = DISPLAY_SIZE) -> Image.Image:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
-    if path.suffix.lower() in _RAW_SUFFIXES:
-        raise UnreadableError("camera RAW files cannot be read; use the JPEG")
+def _explained(path: Path) -> Iterator[None]:
     try:
+        size = path.stat().st_size
         if not path.is_file():
             raise UnreadableError("it is not an ordinary file")
-        if path.stat().st_size == 0:
+        if size == 0:
             raise UnreadableError("the file is empty")
-        with Image.open(path, formats=_FORMATS) as image:
-            if image.width * image.height > MAX_MEGAPIXELS * 1e6:
-                raise UnreadableError(f"it is larger than {MAX_MEGAPIXELS} megapixels")
-            yield image
+        yield
     except UnidentifiedImageError:
-        raise UnreadableError("it is not an image that vistdesk can read") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:  # each decoder has its own kind
-        raise UnreadableError(getattr(error, "strerror", None) or f"the image is damaged ({error})") from error
+        raise UnreadableError(
+            _DAMAGED if _begins_as_image(path) else "it is not an image that vistdesk can read"
+        ) from None
+    except MemoryError:
+        raise UnreadableError("there is not enough memory to read it") from None
+    # Each decoder has its own kind.
+    except (
+        OSError,
+        ValueError,
+        SyntaxError,
+        EOFError,
+        RuntimeError,
+        TypeError,
+        LookupError,
+        OverflowError,
+        struct.error,
+    ) as error:
+        raise UnreadableError(getattr(error, "strerror", None) or _DAMAGED) from error
 
 
-def _fitted(size: tuple[int, int]) -> tuple[int, int]:
-    scale = DISPLAY_SIZE / max(size)
-    return max(1, int(size[0] * scale)), max(1, int(size[1] * scale))
+def _begins_as_image(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        head = file.read(16)
+        Image.init()
+        return any(accepts and accepts(head) for _, accepts in map(Image.OPEN.__getitem__, _FORMATS))
+    return False
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    with Image.open(path, formats=_FORMATS) as image:
+        check_size(*image.size)
+        yield image
+
+
+def _check_whole(image: Image.Image, path: Path) -> None:
+    """Notice a file that was cut short. One that ends as its format says it should is not decoded."""
+    with path.open("rb") as file:
+        size = file.seek(0, os.SEEK_END)
+        if image.format in ("HEIF", "AVIF"):
+            reached = 0
+            while reached + 16 <= size:
+                file.seek(reached)
+                length, kind, long_length = struct.unpack(">I4sQ", file.read(16))
+                reached += max({0: size - reached, 1: long_length}.get(length, length), 8)
+                if reached > size and kind == b"mdat":
+                    raise EOFError
+            return
+        file.seek(max(size - 16, 0))
+        if image.format in _LAST_BYTES and file.read().endswith(_LAST_BYTES[image.format]):
+            return
+    image.draft(None, (1, 1))
+    image.load()
+
+
+def _orientation(image: Image.Image) -> int:
+    """The turn still to be made. Pillow makes a TIFF's itself, and pillow-heif a HEIC's, clearing its tag."""
+    orientation = _exif(image).get(Base.Orientation)
+    return orientation if isinstance(orientation, int) and image.format != "TIFF" else 1
 
 
 def _exif(image: Image.Image) -> Image.Exif:
     """Damaged tags cost the photo its tags, not its place in the story."""
     try:
+        # Some editors end a PNG's hex dump of the tags with a byte that Pillow stumbles over.
+        if dump := re.match(r"\s*\S+\s+\d+\s([\s0-9a-fA-F]+)", image.info.pop("Raw profile type exif", "")):
+            image.info.setdefault("exif", bytes.fromhex(dump[1]))
         return image.getexif()
-    except (ValueError, SyntaxError):
+    except (ValueError, SyntaxError, struct.error):
         image.info.pop("exif", None)
-        image.info.pop("Raw profile type exif", None)
         return Image.Exif()
 
 
-def _in_srgb(picture: Image.Image) -> Image.Image:
-    profile = picture.info.get("icc_profile")
-    if picture.mode.startswith("I;16"):
-        picture = picture.convert("I").point(lambda value: value / 256).convert("L")
+def _in_bytes(picture: Image.Image) -> Image.Image:
+    """In a mode of eight bits a channel that can be resized smoothly."""
+    if picture.mode.startswith("I") or picture.mode == "F":
+        floats = picture.convert("F")
+        brightest = floats.getextrema()[1]
+        assert not isinstance(brightest, tuple)
+        # Sensors put 10, 12 or 14 bits into 16.
+        white = next((top for top in (1, 255, 1023, 4095, 16383, 65535) if brightest <= top), brightest)
+        return floats.point(lambda value: value * (255 / white)).convert("L")
     if picture.has_transparency_data:
-        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
-        picture = picture.convert("RGB")
+        return picture.convert("RGBA")
+    return picture.convert("RGB") if picture.mode in ("1", "P") else picture
+
+
+def _in_srgb(picture: Image.Image, profile: bytes | None) -> Image.Image:
+    if picture.mode == "RGBA":
+        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
     if profile:
         with suppress(ImageCms.PyCMSError):  # a profile that does not fit the pixels says nothing about them
             srgb = ImageCms.createProfile("sRGB")

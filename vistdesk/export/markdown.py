@@ -15,10 +15,15 @@ def render(story: Story, copies: Path, target: Path) -> dict[Path, bytes]:
     files = {}
     blocks = [f"# {escape(story.title.text)}"]
     for number, passage in enumerate(passages(story, copies), 1):
-        # The digest keeps a picture from replacing a different one, be it an older export's or the user's.
-        name = f"{number:02}-{hashlib.sha256(passage.jpeg).hexdigest()[:10]}.jpg"
-        files[folder / name] = passage.jpeg
-        blocks += [f"![{escape(passage.caption)}]({quote(os.fsencode(folder.name))}/{name})", escape(passage.text)]
+        if passage.heading:
+            blocks += [f"## {escape(passage.heading)}", *([escape(passage.dateline)] if passage.dateline else [])]
+        links: list[str] = []
+        for picture in (passage.picture, *passage.companions):
+            # The digest keeps a picture from replacing a different one, be it an older export's or the user's.
+            name = f"{number:02}-{hashlib.sha256(picture.jpeg).hexdigest()[:10]}.jpg"
+            files[folder / name] = picture.jpeg
+            links.append(f"![{'' if links else escape(passage.caption)}]({quote(os.fsencode(folder.name))}/{name})")
+        blocks += [" ".join(links), escape(passage.text)]
     return files | {target: ("\n\n".join(blocks) + "\n").encode()}
 
 

@@ -1,5 +1,6 @@
 """A story as the JSON of the command-line contract."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -8,15 +9,15 @@ from vistdesk.story import stretch
 from vistdesk.story.value import Story
 
 
-def photo_record(photo: Photo) -> dict[str, Any]:
+def photo_record(photo: Photo, companions: Sequence[Photo] = ()) -> dict[str, Any]:
     return {
         "path": photo.path,
         "width": photo.width,
         "height": photo.height,
-        "taken": photo.taken.isoformat() if photo.taken else None,
+        "taken": (photo.taken if photo.clock else photo.taken.date()).isoformat() if photo.taken else None,
         "position": list(photo.position) if photo.position else None,
         "place": photo.place,
-    }
+    } | ({"companions": [photo_record(companion) for companion in companions]} if companions else {})
 
 
 def story_record(story: Story, story_id: int | None) -> dict[str, Any]:
@@ -34,6 +35,13 @@ def story_record(story: Story, story_id: int | None) -> dict[str, Any]:
         "recommended_length": stretch.recommended_length(story),
         "sentences": [asdict(sentence) for sentence in stretch.sentences(story)],
         "occasion": story.settings.occasion or story.chapters[0].occasion.text,
+        "chapters": [
+            {
+                "heading": chapter.heading.text if len(story.chapters) > 1 else "",
+                "photos": [index[photo.id] for photo in chapter.photos],
+            }
+            for chapter in story.chapters
+        ],
         "bridges": [
             {
                 "photo": i,
@@ -46,7 +54,8 @@ def story_record(story: Story, story_id: int | None) -> dict[str, Any]:
             if moment.bridge
         ],
         "photos": [
-            photo_record(m.photo) | {"caption": m.caption.text, "themes": list(m.shown_themes), "note": m.note}
+            photo_record(m.photo, m.companions)
+            | {"caption": m.caption.text, "themes": list(m.shown_themes), "note": m.note}
             for m in story.moments
         ],
         "graph": {

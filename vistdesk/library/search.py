@@ -33,6 +33,7 @@ def words_of(story: Story) -> str:
     lines = [
         *(moment.sentence.text for moment in moments),
         *(moment.bridge.sentence.text for moment in moments if moment.bridge),
+        *(chapter.heading.text for chapter in story.chapters),
         *(settings.people, settings.place, settings.occasion),
         *(text for moment in moments for text in (moment.note, moment.caption.text, moment.photo.place)),
     ]

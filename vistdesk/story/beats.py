@@ -1,10 +1,12 @@
 """Read a planned story as the writer needs it: a brief for each chapter, a beat for each photo, and the gaps."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import mode
 
+from vistdesk.story.chapters import place_of, times_of_day
 from vistdesk.story.meaning import Embedder, cosines
-from vistdesk.story.prompts import Beat, Brief, Told, position_of
+from vistdesk.story.prompts import HISTORY, Beat, Brief, Told, position_of
 from vistdesk.story.value import Chapter, Moment, Story
 
 
@@ -31,7 +33,7 @@ def brief_of(story: Story, c: int) -> Brief:
         occasion=settings.occasion or chapter.occasion.text,
         voice=settings.voice,
         tone=settings.tone,
-        place=settings.place,
+        place=settings.place or place_of(chapter.photos),
         people=settings.people,
         earlier=story.chapters[c - 1].moments[-1].sentence.text if c else "",
     )
@@ -39,7 +41,8 @@ def brief_of(story: Story, c: int) -> Brief:
 
 def beats_of(story: Story, embedder: Embedder) -> dict[str, Beat]:
     """Each photo's beat, by photo ID. The first names the place, and the one most like them names the people."""
-    mentions = [(story.moments[0], story.settings.place)]
+    mentions = [(story.moments[0], story.settings.place)] if story.settings.place else _arrivals(story)
+    times = iter(times_of_day([moment.photo for moment in story.moments]))
     if people := story.settings.people:
         likeness = cosines(embedder, [(people, moment.caption.text) for moment in story.moments])
         mentions.append((story.moments[likeness.index(max(likeness))], people))
@@ -49,6 +52,7 @@ def beats_of(story: Story, embedder: Embedder) -> dict[str, Beat]:
             caption=moment.caption.text,
             before=chapter.graph.chosen(moment.photo.id, "before"),
             after=chapter.graph.chosen(moment.photo.id, "after"),
+            time=next(times),
             note=moment.note,
             stressed=tuple(idea.text for idea in moment.steering.pinned),
             mention=tuple(name for where, name in mentions if name and where is moment),
@@ -56,6 +60,31 @@ def beats_of(story: Story, embedder: Embedder) -> dict[str, Beat]:
         for c, chapter in enumerate(story.chapters)
         for i, moment in enumerate(chapter.moments)
     }
+
+
+def _arrivals(story: Story) -> list[tuple[Moment, str]]:
+    """Each chapter's town, if it is a new one, with the first photo that was not taken in another."""
+    arrivals: list[tuple[Moment, str]] = []
+    for chapter in story.chapters:
+        place = place_of(chapter.photos)
+        if place and not (arrivals and arrivals[-1][1] == place):
+            arrivals.append((next(m for m in chapter.moments if m.photo.place in (place, None)), place))
+    return arrivals
+
+
+def overview(story: Story, beats: Mapping[str, Beat]) -> tuple[Brief, Told]:
+    """What a title is made from: the only chapter, or a few photos from all over the story."""
+    if len(story.chapters) == 1:
+        return brief_of(story, 0), told_in(story.chapters[0], beats)
+    every = story.moments
+    moments = [every[i * (len(every) - 1) // (HISTORY - 1)] for i in range(HISTORY)]
+    brief = replace(
+        brief_of(story, 0),
+        captions=tuple(moment.caption.text for moment in moments),
+        occasion=story.settings.occasion or mode(chapter.occasion.text for chapter in story.chapters),
+        place=story.settings.place or place_of([moment.photo for moment in every]),
+    )
+    return brief, [(beats[moment.photo.id], moment.sentence.text) for moment in moments]
 
 
 def told_in(chapter: Chapter, beats: Mapping[str, Beat]) -> Told:

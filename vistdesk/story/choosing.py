@@ -14,6 +14,8 @@ _REPETITION = 1.5
 _ECHO = 2.0
 _SAME_OPENING = 0.2
 _FAULT = 10.0
+_REMEMBERED = 12
+"""A word may come again, if none of this many sentences has it. Callers put the nearest last."""
 
 # The writer finds it easiest to copy its prompt, so a draft earns nothing for being closer to its caption than
 # the corpus's median sentence is (cosine), and pays for taking a larger share of its words from it.
@@ -30,6 +32,15 @@ _WRONG_VOICE = {
     "I": re.compile(r"\b(one|two|three|some) of us\b", re.IGNORECASE),
     "they": re.compile(r"\b(I|[Mm]y|me|[Ww]e|us|[Oo]ur)\b"),
 }
+_OPENING = re.compile(
+    r"\b(began|started|opened|kicked off) (our|my|their|the) \w+|\b(trip|visit|holiday|vacation) (began|started)", re.I
+)
+_ENDING = re.compile(
+    r"\b(finished|ended) (with|our|my|their|the (day|trip))"
+    r"|\b(end of|last) (the |our |my |their )?(trip|day|stop|thing)"
+    r"|\b(trip|visit|holiday|vacation) (ended|was over)|\b(went|headed|drove|flew) (back )?home",
+    re.IGNORECASE,
+)
 _SECOND_SENTENCE = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?][\"”']? ")
 
 
@@ -51,6 +62,8 @@ def faults(draft: Draft, brief: Brief, others: Sequence[str], beat: Beat | None 
         "breaks off": not (draft.finished and re.search(r"\w[.!?][\"”']?$", text)),
         "is two sentences": _SECOND_SENTENCE.search(text),
         "reads as a caption": _CAPTION_TALK.search(text),
+        "opens again": not (beat and beat.position in ("only", "first", "resume")) and _OPENING.search(text),
+        "ends too soon": not (beat and beat.position in ("only", "last")) and _ENDING.search(text),
         "is in another voice": _WRONG_VOICE[brief.voice].search(text),
         "invents a name": any(n.lower() not in given.lower() for n in re.findall(r"(?<= )[A-Z]\w+", text)),
         "leaves out a name": beat and not all(names(name, text) for name in beat.mention),
@@ -80,24 +93,25 @@ def best_bridge(drafts: Sequence[Draft], brief: Brief, others: Sequence[str]) ->
     return max(drafts, key=lambda draft: _merit(draft, brief, others))
 
 
-def best_title(drafts: Sequence[Draft], sentences: Sequence[str]) -> Draft:
-    """Prefer a title made of the story's own words."""
+def best_title(drafts: Sequence[Draft], sentences: Sequence[str], taken: Sequence[str] = ()) -> Draft:
+    """Prefer a title made of the story's own words, and not `taken` by the story or another chapter."""
     story = set(stems(" ".join(sentences)))
 
     def merit(draft: Draft) -> float:
         words = stems(draft.text)
         if not (draft.finished and words):
             return -_FAULT
-        return draft.score + len(story & set(words)) / len(words)
+        return draft.score + len(story & set(words)) / len(words) - _FAULT / 2 * (draft.text in taken)
 
     return max(drafts, key=merit)
 
 
 def _merit(draft: Draft, brief: Brief, others: Sequence[str], beat: Beat | None = None) -> float:
     words = stems(draft.text)
-    fresh = set(words) - set(stems(" ".join(others)))
+    near = others[-_REMEMBERED:]
+    fresh = set(words) - set(stems(" ".join(near)))
     repeated = 1 - len(fresh) / max(len(words), 1)
-    same_opening = sum(other.split()[:n] == draft.text.split()[:n] for other in others for n in (1, 2))
+    same_opening = sum(other.split()[:n] == draft.text.split()[:n] for other in near for n in (1, 2))
     return (
         draft.score
         - _REPETITION * repeated

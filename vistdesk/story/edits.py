@@ -1,15 +1,17 @@
 """What a user can do to a story. Each gives a new story, unsettled if the models have work to do on it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from vistdesk.album.photo import Photo
 from vistdesk.errors import VistdeskError
+from vistdesk.story.chapters import divide
 from vistdesk.story.limits import MAX_PHOTOS, MAX_SENTENCE, checked
 from vistdesk.story.planning import rerouted
 from vistdesk.story.stretch import current_length
-from vistdesk.story.value import Idea, Moment, Settings, Steering, Story, Text, tidied
+from vistdesk.story.value import Chapter, Idea, Moment, Settings, Steering, Story, Text, tidied
 from vistdesk.story.words import stems
 
 Part = Literal["photo", "bridge"]
@@ -18,6 +20,12 @@ Part = Literal["photo", "bridge"]
 
 def with_title(story: Story, typed: str) -> Story:
     return _owed(replace(story, title=_edited(story.title, checked("title", typed))), story.title, typed)
+
+
+def with_heading(story: Story, number: int, typed: str) -> Story:
+    old = story.chapters[number]
+    chapter = replace(old, heading=_edited(old.heading, checked("heading", typed)))
+    return _owed(story.with_chapter(number, chapter), old.heading, typed)
 
 
 def with_sentence(story: Story, photo: str, part: Part, typed: str) -> Story:
@@ -56,10 +64,12 @@ def turned(story: Story, photo: str, quarters: int) -> Story:
     return _changed(story, replace(moment, photo=moment.photo.turned(quarters)))
 
 
-def with_photos(story: Story, photos: Iterable[Photo]) -> Story:
+def with_photos(
+    story: Story, photos: Iterable[Photo], companions: Mapping[str, tuple[Photo, ...]] | None = None
+) -> Story:
     """Add those that the story does not have yet, at its end."""
     have = {moment.photo.id for moment in story.moments}
-    moments = [*story.moments, *(Moment(photo) for photo in photos if photo.id not in have)]
+    moments = [*story.moments, *(Moment(p, (companions or {}).get(p.id, ())) for p in photos if p.id not in have)]
     if len(moments) > MAX_PHOTOS:
         raise VistdeskError(f"That makes {len(moments)} photos, and a story holds {MAX_PHOTOS}. Choose fewer.")
     return _arranged(story, moments)
@@ -73,6 +83,11 @@ def without_photo(story: Story, photo: str) -> Story:
     if only_its & set(stems(story.title.generated)):
         story = replace(story, title=replace(story.title, basis=""))
     return _arranged(story, rest)
+
+
+def without_companion(story: Story, photo: str, companion: str) -> Story:
+    moment = story.moment(photo)
+    return story.with_moment(replace(moment, companions=tuple(p for p in moment.companions if p.id != companion)))
 
 
 def moved(story: Story, photo: str, place: int) -> Story:
@@ -159,8 +174,26 @@ def _arranged(story: Story, moments: list[Moment]) -> Story:
         else moment
         for moment, to in zip(moments, following, strict=True)
     ]
-    chapter = rerouted(replace(story.chapters[0], moments=tuple(moments)))
-    return replace(story, chapters=(chapter,), chosen_length=length)
+    return replace(story, chapters=_chaptered(moments, story.chapters), chosen_length=length)
+
+
+def _chaptered(moments: list[Moment], old: Sequence[Chapter]) -> tuple[Chapter, ...]:
+    """An old chapter leaves its heading to the new one that has most of its photos."""
+
+    def shared(first: Chapter, second: Chapter) -> int:
+        return len({photo.id for photo in first.photos} & {photo.id for photo in second.photos})
+
+    new = [Chapter(tuple(moments[part.start : part.stop])) for part in divide([moment.photo for moment in moments])]
+    heirs = [max(new, key=partial(shared, chapter)) for chapter in old]
+    chapters = []
+    for chapter in new:
+        kin = max(old, key=partial(shared, chapter))
+        headings = [o.heading for o, heir in zip(old, heirs, strict=True) if heir is chapter and shared(o, chapter)]
+        typed = " / ".join(heading.edited for heading in headings if heading.edited)
+        heading = replace(kin.heading if kin.heading in headings else Text(), edited=typed or None)
+        chapter = replace(kin, moments=chapter.moments, heading=heading)
+        chapters.append(chapter if chapter.photos == kin.photos else rerouted(chapter))
+    return tuple(chapters)
 
 
 def _unsettled(story: Story) -> Story:

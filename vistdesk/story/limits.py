@@ -2,7 +2,7 @@
 
 from vistdesk.errors import VistdeskError
 
-MAX_PHOTOS = 12
+MAX_PHOTOS = 200
 MAX_DETAIL = 200
 """The most characters in the people, place, occasion or title, or in a caption, note or idea."""
 MAX_SENTENCE = 1000

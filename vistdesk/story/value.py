@@ -5,11 +5,12 @@ makes it again when that no longer matches. The library stores these classes fie
 field needs a default, and any other change needs a migration.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from vistdesk.album.photo import Photo, Skipped
+from vistdesk.story.chapters import divide
 from vistdesk.story.graph import Graph
 from vistdesk.story.limits import checked
 from vistdesk.story.words import themes_in
@@ -87,6 +88,8 @@ class Moment:
     """One photo in a story."""
 
     photo: Photo
+    companions: tuple[Photo, ...] = ()
+    """Shown beside it, without sentences of their own."""
     note: str = ""
     caption: Text = Text()
     themes: tuple[str, ...] = ()
@@ -106,6 +109,12 @@ class Chapter:
     moments: tuple[Moment, ...]
     occasion: Text = Text()
     graph: Graph = Graph()
+    heading: Text = Text()
+    """Shown only if the story has other chapters."""
+
+    @property
+    def photos(self) -> list[Photo]:
+        return [moment.photo for moment in self.moments]
 
 
 @dataclass(frozen=True)
@@ -136,7 +145,8 @@ class Story:
 
     @property
     def photos(self) -> tuple[Photo, ...]:
-        return tuple(moment.photo for moment in self.moments)
+        """Companions too."""
+        return tuple(photo for moment in self.moments for photo in (moment.photo, *moment.companions))
 
     def moment(self, photo: str) -> Moment:
         return next(moment for moment in self.moments if moment.photo.id == photo)
@@ -154,11 +164,16 @@ class Story:
 
 
 def new_story(
-    photos: Iterable[Photo], settings: Settings | None = None, title: str = "", skipped: Iterable[Skipped] = ()
+    photos: Iterable[Photo],
+    settings: Settings | None = None,
+    title: str = "",
+    skipped: Iterable[Skipped] = (),
+    companions: Mapping[str, tuple[Photo, ...]] | None = None,
 ) -> Story:
     """A story with nothing written yet, for the pipeline to fill in."""
+    moments = tuple(Moment(photo, (companions or {}).get(photo.id, ())) for photo in photos)
     return Story(
-        chapters=(Chapter(tuple(Moment(photo) for photo in photos)),),
+        chapters=tuple(Chapter(moments[part.start : part.stop]) for part in divide([m.photo for m in moments])),
         settings=tidied(settings or Settings()),
         title=Text(edited=checked("title", title) or None),
         skipped=tuple(skipped),

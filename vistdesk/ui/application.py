@@ -53,7 +53,7 @@ def open_window(session: Session, paths: Sequence[Path] = ()) -> Window:
     sys.setswitchinterval(0.001)  # how long a background thread can keep the main one waiting, at each of its turns
     window = Window(session)
     if paths:
-        window.add_photos(list(paths))
+        window.importer.add(paths, by_time=False)
     else:
         session.open(next(iter(window.sidebar.stories.ids), None))
     window.show()

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from vistdesk.album.parallel import Report
 
 T = TypeVar("T")
 
@@ -36,3 +38,64 @@ class Background(QObject):
     def _deliver(self, then: Callable[[Future[Any]], object], future: Future[Any]) -> None:
         if self._open:
             then(future)
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class Errand(QObject):
+    """Long work over many files, which tells how far it is and can be called off."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._background = Background(self)
+        self._round = self._jobs = 0
+        self.progress = "", 0, 0
+        """What is being done, and how many files of how many are done. The job's thread writes it."""
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self.changed)
+
+    @property
+    def busy(self) -> bool:
+        return self._jobs > 0
+
+    def run(self, job: Callable[[Report], T], then: Callable[[Future[T]], object]) -> None:
+        round_ = self._round
+
+        def report(doing: str, done: int, total: int) -> None:
+            if round_ != self._round:
+                raise _Cancelled
+            self.progress = doing, done, total
+
+        def ended(future: Future[T]) -> None:
+            if round_ == self._round:
+                self._count(self._jobs - 1, announce=False)
+                then(future)
+                self.changed.emit()
+
+        if not self._jobs:
+            self.progress = "Getting ready", 0, 0
+        self._background.run(lambda: job(report), ended)
+        self._count(self._jobs + 1)
+
+    def cancel(self) -> None:
+        """The jobs stop at their next file, and nothing more is heard of them."""
+        self._round += 1
+        self._count(0)
+
+    def close(self) -> None:
+        self._round += 1
+        self._timer.stop()
+        self._background.close(finish=False)
+
+    def _count(self, jobs: int, *, announce: bool = True) -> None:
+        self._jobs = jobs
+        if jobs:
+            self._timer.start()
+        else:
+            self._timer.stop()
+        if announce:
+            self.changed.emit()

@@ -9,14 +9,18 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from vistdesk import __version__
+from vistdesk.album.raw import RAW_SUFFIXES
 from vistdesk.export.formats import FORMATS
 
-_PHOTOS = "Photos (*.jpg *.jpeg *.png *.heic *.heif *.hif *.avif *.webp *.tif *.tiff *.gif *.bmp *.mpo)"
+_SUFFIXES = [*".jpg .jpeg .png .heic .heif .hif .avif .webp .tif .tiff .gif .bmp .mpo".split(), *sorted(RAW_SUFFIXES)]
+# Some systems' dialogs mind the letter case.
+_PHOTOS = f"Photos ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in _SUFFIXES)})"
 
 
 def ask_for_photos(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
     dialog = _dialog(parent, "Add Photos", QStandardPaths.StandardLocation.PicturesLocation)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setNameFilters([_PHOTOS, "All files (*)"])
     dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
     dialog.open()
@@ -56,7 +60,8 @@ def show_about(parent: QWidget) -> None:
     text = (
         f"vistdesk {__version__}\n\nTells the story of a day from its photos, on your own computer.\n\n"
         "The method follows SCO-VIST (Wang, Han and Poon) and Stretch-VST (Hsu et al.). The models build on SmolVLM, "
-        "SmolLM2 and all-MiniLM-L6-v2, and on ATOMIC (Sap et al., Hwang et al., CC BY)."
+        "SmolLM2 and all-MiniLM-L6-v2, and on ATOMIC (Sap et al., Hwang et al., CC BY). Town names come from "
+        "GeoNames (CC BY 4.0)."
     )
     box = message_box(parent, QMessageBox.Icon.NoIcon, text)
     box.setIconPixmap(parent.windowIcon().pixmap(64))

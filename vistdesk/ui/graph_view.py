@@ -19,6 +19,7 @@ from vistdesk.ui.pictures import Pictures
 from vistdesk.ui.session import Session
 
 _LEGEND = {"theme": "Themes", "before": "Before", "caption": "Caption", "after": "After", "path": "The story’s path"}
+_NUMBERS = "Numbers: how well an idea follows, and leads on"
 _ADVICE = "Choose a Before or After idea, then pin it into the story or ban it."
 
 
@@ -54,7 +55,7 @@ class GraphView(QWidget):
         for side in ("before", "after"):
             self.side.addItem(f"Your own idea, {side} this photo", side)
         keys = (plain_label(f"legend-{kind}", name) for kind, name in _LEGEND.items())
-        weights = plain_label("hint", "Numbers: how well an idea follows, and leads on")
+        self._hint = weights = plain_label("hint")
         weights.setMinimumWidth(1)
         legend = row(
             *keys, weights, self.zoom_out, self.zoom_in, self.fit, spacing=6, margins=(32, 2, 12, 2), wide=weights
@@ -126,6 +127,8 @@ class GraphView(QWidget):
             else:
                 self.canvas.fit(readable=True)
             self._drawn = drawn
+        many = len(session.story.chapters) > 1
+        self._hint.setText(f"Chapter {number + 1} of {len(session.story.chapters)}. {_NUMBERS}" if many else _NUMBERS)
         self._show_sentences(session.story)
         self._show_selection(session.story)
 

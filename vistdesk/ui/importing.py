@@ -4,16 +4,22 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
 
 from vistdesk.album.gathering import Album, gather, require_photos, staging_folder, summary
+from vistdesk.album.parallel import Report
 from vistdesk.album.photo import Skipped
+from vistdesk.album.picking import Picker, usual_count
+from vistdesk.album.selection import FEW, Chosen, Selection, chosen, everything
 from vistdesk.errors import VistdeskError
 from vistdesk.story import edits
 from vistdesk.story.limits import MAX_PHOTOS
-from vistdesk.ui.background import Background
+from vistdesk.ui.background import Errand
+from vistdesk.ui.picker import PickerDialog
 from vistdesk.ui.session import Session
 
 
@@ -26,61 +32,87 @@ def has_photos(data: QMimeData | None) -> bool:
 
 
 class Importer(QObject):
-    changed = Signal()
+    """Reads the files, has the user choose if they are many, copies the chosen, and hands them to the session."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__()
-        self._session = session
-        self._jobs = 0
-        self._files = Background(self)
-
-    @property
-    def busy(self) -> bool:
-        return self._jobs > 0
+        self._session, self._window = session, window
+        self.errand = Errand(self)
 
     def take(self, data: QMimeData, *, fresh: bool = False) -> None:
         if paths := files_in(data):
             self.add(paths, fresh=fresh)
         elif data.hasImage():
-            self._run(partial(self._read_picture, QImage(data.imageData())), fresh)
+            read = partial(self._read_picture, QImage(data.imageData()))
+            self.errand.run(read, partial(self._hand_over, self._session.story_id, fresh))
 
-    def add(self, paths: Sequence[Path], *, fresh: bool = False) -> None:
-        """Add to the story on screen or, if there is none or a `fresh` one is wanted, begin one."""
-        self._run(partial(self._read, paths), fresh)
+    def add(self, paths: Sequence[Path], *, fresh: bool = False, by_time: bool = True) -> None:
+        """Add to the story on screen or, if there is none or a `fresh` one is wanted, begin one.
 
-    def close(self) -> None:
-        self._files.close(finish=False)
+        A file manager gives a drop's files in no order that the user meant, so they go `by_time`.
+        """
+        story = None if fresh else self._session.story
+        room = MAX_PHOTOS - (len(story.moments) if story else 0)
+        if not room:
+            self._session.warned.emit(f"This story has {MAX_PHOTOS} photos, the most that it can hold.")
+            return
+        then = partial(self._hand_over, self._session.story_id, fresh)
+        self.errand.run(partial(self._read, paths, by_time, room), partial(self._ask, then, room))
 
-    def _run(self, read: Callable[[], Album], fresh: bool) -> None:
-        self._jobs += 1
-        self._files.run(read, partial(self._added, self._session.story_id, fresh))
-        self.changed.emit()
+    def _read(
+        self, paths: Sequence[Path], by_time: bool, room: int, report: Report
+    ) -> Chosen | tuple[Picker, list[int]]:
+        album = require_photos(gather(paths, report, by_time=by_time), paths)
+        if len(album.photos) <= FEW:
+            return self._copy(album, everything(album), report)
+        picker = Picker(album)
+        picks = picker.pick(None if room >= usual_count(album.photos) else room, report=report)
+        require_photos(album.only([album.photos[i] for i in picks], picker.skipped), paths)
+        return picker, picks
 
-    def _read(self, paths: Sequence[Path]) -> Album:
-        return require_photos(gather(paths, self._session.library.copies, MAX_PHOTOS), paths)
-
-    def _read_picture(self, picture: QImage) -> Album:
+    def _read_picture(self, picture: QImage, report: Report) -> Chosen:
         with staging_folder() as folder:
             if not picture.save(str(path := folder / "Pasted photo.png"), None, 90):
                 raise VistdeskError("The picture could not be read. Save it as a file, and add that.")
-            return self._read([path])
+            album = gather([path])
+            return self._copy(album, everything(album), report)
 
-    def _added(self, story_id: int | None, fresh: bool, future: Future[Album]) -> None:
+    def _copy(self, album: Album, selection: Selection, report: Report) -> Chosen:
+        found = chosen(album, selection, self._session.library.copies, report)
+        require_photos(album.only(found.photos, found.skipped), [])
+        return found
+
+    def _ask(self, then: Callable[[Future[Any]], object], room: int, future: Future[Any]) -> None:
+        if future.exception() or isinstance(future.result(), Chosen):
+            then(future)
+            return
+        picker, picks = future.result()
+
+        def copy() -> None:
+            album = picker.album.only(picker.album.photos, picker.skipped)
+            self.errand.run(partial(self._copy, album, dialog.selection), then)
+
+        skipped = [*picker.album.skipped, *picker.skipped]
+        dialog = PickerDialog(
+            self._window, picker, Selection(frozenset(picks)), room, summary(skipped) if skipped else ""
+        )
+        dialog.accepted.connect(copy)
+        dialog.open()
+
+    def _hand_over(self, story_id: int | None, fresh: bool, future: Future[Chosen]) -> None:
         session = self._session
-        self._jobs -= 1
         with session.explained():
-            album = future.result()
-            skipped = list(album.skipped)
+            found = future.result()
+            skipped = list(found.skipped)
             if story_id and not fresh:
                 session.open(story_id)
             # Two drops in quick succession on the empty window make one story.
             if fresh or not session.story or (not story_id and session.story.is_begun):
-                session.begin(album.photos)
+                session.begin(found)
             else:
-                have = {photo.id for photo in session.story.photos}
-                skipped += [Skipped(photo.path, "it is here already") for photo in album.photos if photo.id in have]
-                session.edit("Add Photos", lambda story: edits.with_photos(story, album.photos))
-                session.select(album.photos[0].id, reveal=True)
+                have = {moment.photo.id for moment in session.story.moments}
+                skipped += [Skipped(photo.path, "it is here already") for photo in found.photos if photo.id in have]
+                session.edit("Add Photos", lambda story: edits.with_photos(story, found.photos, found.companions))
+                session.select(found.photos[0].id, reveal=True)
             if skipped:
                 session.warned.emit(f"Skipped {summary(skipped)}")
-        self.changed.emit()

@@ -70,7 +70,7 @@ class Menus:
     def _story(self) -> None:
         window, session, slider = self._window, self._session, self._window.length.slider
         self._add("&Generate", "Ctrl+G", window.generate, self._can_generate, [window.header.generate])
-        self._add("&Cancel", _KEYS.Cancel, window.cancel, lambda: session.working or window.importer.busy)
+        self._add("&Cancel", _KEYS.Cancel, window.cancel, lambda: session.working or window.importer.errand.busy)
         self._menu.addSeparator()
         again = partial(session.edit, "Another Story", edits.another_story)
         self._add("&Another Story", "Ctrl+Shift+G", again, self._is_told, [window.header.again])

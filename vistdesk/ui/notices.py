@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
 
 from vistdesk.inference.catalog import BASE_MODELS
-from vistdesk.ui.look import column, icon, named, plain_label, restyle, row
+from vistdesk.ui.look import boxed, column, icon, named, plain_label, restyle, row
 
 
 class Invitation(QFrame):
@@ -26,8 +26,15 @@ class Invitation(QFrame):
         )
         for label in (*labels, self.first_time):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        buttons = row(None, self.add, self.folder, None, spacing=10, margins=(0, 14, 0, 14))
+        self.activity = Activity("Reading the photos")
+        buttons = boxed(row(None, self.add, self.folder, self.activity, None, spacing=10))
+        buttons.setFixedHeight(72)
         self.setLayout(column(None, *labels, buttons, self.first_time, None, spacing=10))
+
+    def show_reading(self, reading: bool) -> None:
+        self.activity.setVisible(reading)
+        for button in (self.add, self.folder):
+            button.setVisible(not reading)
 
 
 class Banner(QFrame):

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QEnterEvent, QMouseEvent
+from PySide6.QtGui import QAction, QEnterEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
+from vistdesk.album.selection import MAX_COMPANIONS
 from vistdesk.story import edits
 from vistdesk.story.edits import Part
 from vistdesk.story.value import Moment, Story, Text
@@ -17,6 +19,7 @@ from vistdesk.ui.pictures import PictureBox, Pictures
 from vistdesk.ui.session import Session
 
 _CAME_MILLISECONDS, _WENT_MILLISECONDS = 1500, 900
+_GAP = 8
 
 
 class SentenceLine(QWidget):
@@ -96,7 +99,9 @@ class Passage(QWidget):
         self.note = Editor("fact", "", "Add a note, such as “first time on skis”", may_be_empty=True)
         self.rotate, self.remove = quiet_button("Rotate", "rotate"), quiet_button("Remove", "remove")
         self.graph = quiet_button("Show in Graph", "graph")
-        self._frame = boxed(row(None, self.picture, None))
+        self.companions = [self._companion(pictures, place) for place in range(MAX_COMPANIONS)]
+        beside = row(None, *self.companions, None, spacing=_GAP)
+        self._frame = boxed(column(None, row(None, self.picture, None), beside, None, spacing=_GAP))
         self._caption_row, self._note_row = _fact("Shows", self.caption), _fact("Note", self.note)
         self._tools = boxed(row(self.rotate, self.remove, self.graph, None, spacing=4))
         for part in (self._caption_row, self._note_row, self._tools):
@@ -112,6 +117,16 @@ class Passage(QWidget):
             *(self.note, self.caption, self.rotate, self.remove, self.graph),
         )
         self._connect()
+
+    def _companion(self, pictures: Pictures, place: int) -> PictureBox:
+        def without(story: Story) -> Story:
+            return edits.without_companion(story, self.photo, story.moment(self.photo).companions[place].id)
+
+        box = PictureBox(pictures)
+        box.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        box.addAction(remove := QAction("Remove Companion", box))
+        remove.triggered.connect(lambda: self._session.edit("Remove Companion", without, rewrites=False))
+        return box
 
     def _connect(self) -> None:
         session = self._session
@@ -137,6 +152,12 @@ class Passage(QWidget):
         self._frame.setFixedWidth(room.width())
         self.picture.show_photo(moment.photo, room)
         self.picture.setAccessibleName(moment.caption.text or Path(moment.photo.path).name)
+        side = (room.width() - 2 * _GAP) // MAX_COMPANIONS
+        for box, photo in zip_longest(self.companions, moment.companions):
+            box.setVisible(photo is not None)
+            if photo:
+                box.show_photo(photo, QSize(side, side * 3 // 4), cropped=True)
+                box.setAccessibleName(f"Beside photo {number}: {Path(photo.path).name}")
         self.status.setText(status)
         self.status.setVisible(bool(status and not moment.sentence.text))
         self.sentence.show_text(moment.sentence, shown=bool(moment.sentence.text), announce=announce)

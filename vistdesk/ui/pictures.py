@@ -1,39 +1,45 @@
 """Show photos without decoding them on the main thread."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from itertools import count
 from math import ceil, log2
-from pathlib import Path
 
 from PIL import Image, ImageOps
 from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPixmap, QPixmapCache, QTransform
 from PySide6.QtWidgets import QWidget
 
-from vistdesk.album.photo import Photo
-from vistdesk.album.reading import open_copy
+from vistdesk.album.photo import Photo, UnreadableError
 from vistdesk.ui.background import Background
 from vistdesk.ui.look import colours
 
 _CACHE_KILOBYTES = 200_000
 _CORNER = 8
+_numbers = count()
+
+Opener = Callable[[str, int, int], Image.Image]
+"""Gives the picture of that name, after that many quarter turns, at most that many pixels long."""
 
 
 class Pictures(QObject):
     loaded = Signal()
 
-    def __init__(self, copies: Path, parent: QObject | None = None) -> None:
+    def __init__(self, open_picture: Opener, parent: QObject | None = None) -> None:
         super().__init__(parent)
         QPixmapCache.setCacheLimit(_CACHE_KILOBYTES)
-        self._copies = copies
+        self._open, self._prefix = open_picture, next(_numbers)
+        self._waiting: dict[str, Callable[[], QImage]] = {}
+        self._decoding = False
         self._asked: set[str] = set()
         self._latest: dict[tuple[str, int, bool], str] = {}
         self._background = Background(self)
 
     def paint(self, painter: QPainter, copy: str, turns: int, box: QRectF) -> None:
-        """Fill `box` with a display copy, sharp at the painter's scale once `loaded` has been emitted."""
+        """Fill `box` with a picture, sharp at the painter's scale once `loaded` has been emitted."""
         wanted = (box.size() * painter.deviceTransform().m11()).toSize().expandedTo(QSize(1, 1))
-        exact = f"{copy} {turns} {wanted.width()}x{wanted.height()} rounded"
+        exact = f"{self._prefix} {copy} {turns} {wanted.width()}x{wanted.height()} rounded"
         pixmap = QPixmap()
         if not QPixmapCache.find(exact, pixmap):
             source, sharp = self._source(copy, turns, wanted)
@@ -43,24 +49,37 @@ class Pictures(QObject):
         painter.drawPixmap(box, pixmap, QRectF(pixmap.rect()))
 
     def close(self) -> None:
+        self._waiting.clear()
+        self._decoding = True
         self._background.close(finish=False)
 
     def _source(self, copy: str, turns: int, wanted: QSize) -> tuple[QPixmap, bool]:
         """The picture at about that size, and True; or, while that is being decoded, at the size last shown."""
         # Twelve sizes to a doubling: resizing the window decodes a few, and none is visibly rescaled.
         size = wanted * (2 ** (ceil(12 * log2(wanted.width())) / 12) / wanted.width())
-        key, kin = f"{copy} {turns} {size.width()}x{size.height()}", (copy, turns, wanted.width() > 200)
+        key, kin = f"{self._prefix} {copy} {turns} {size.width()}x{size.height()}", (copy, turns, wanted.width() > 200)
         pixmap = QPixmap()
         if QPixmapCache.find(key, pixmap):
             self._latest[kin] = key
             return pixmap, True
         if key not in self._asked:
-            self._asked.add(key)
-            self._background.run(partial(_decode, self._copies / copy, turns, size), partial(self._keep, key))
+            self._waiting.pop(key, None)
+            self._waiting[key] = partial(_decode, self._open, copy, turns, size)
+            self._decode_next()
         QPixmapCache.find(self._latest.get(kin, ""), pixmap)
         return pixmap, False
 
+    def _decode_next(self) -> None:
+        """The last asked for goes first: after a fast scroll, that is what is on screen."""
+        if self._waiting and not self._decoding:
+            key, decode = self._waiting.popitem()
+            self._decoding = True
+            self._asked.add(key)
+            self._background.run(decode, partial(self._keep, key))
+
     def _keep(self, key: str, future: Future[QImage]) -> None:
+        self._decoding = False
+        self._decode_next()
         if not (image := future.result()).isNull():  # a missing copy is not asked for again
             QPixmapCache.insert(key, QPixmap.fromImage(image))
             self._asked.discard(key)
@@ -76,8 +95,8 @@ class PictureBox(QWidget):
         self._photo: Photo | None = None
         pictures.loaded.connect(self.update)
 
-    def show_photo(self, photo: Photo, room: QSize) -> None:
-        size = QSize(photo.width, photo.height).scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+    def show_photo(self, photo: Photo, room: QSize, *, cropped: bool = False) -> None:
+        size = room if cropped else QSize(photo.width, photo.height).scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
         self.setFixedSize(size.expandedTo(QSize(1, 1)))
         if photo != self._photo:
             self._photo = photo
@@ -104,11 +123,11 @@ def _rounded(source: QPixmap, size: QSize, corner: float) -> QPixmap:
     return pixmap
 
 
-def _decode(copy: Path, turns: int, size: QSize) -> QImage:
+def _decode(open_picture: Opener, name: str, turns: int, size: QSize) -> QImage:
     """Cropped to `size`, keeping more of the top, where faces are."""
     try:
-        picture = open_copy(copy, turns, 2 * max(size.width(), size.height()))
-    except OSError:
+        picture = open_picture(name, turns, max(size.width(), size.height(), min(2 * size.height(), 2 * size.width())))
+    except (OSError, UnreadableError):
         return QImage()
     picture = ImageOps.fit(picture, (size.width(), size.height()), Image.Resampling.LANCZOS, centering=(0.5, 0.35))
     pixels = picture.tobytes()

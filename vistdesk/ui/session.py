@@ -1,6 +1,6 @@
 """The state behind the window: the story on screen, what is selected in it, and what the user does to it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from vistdesk.album.photo import Photo
+from vistdesk.album.selection import Chosen
 from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export
 from vistdesk.library.store import UNTITLED, Library
@@ -116,10 +116,12 @@ class Session(QObject):
         self.edit(name, lambda story: change(story, self.photo))
         self.revealed.emit(self.place)
 
-    def begin(self, photos: Sequence[Photo]) -> None:
+    def begin(self, found: Chosen) -> None:
         """Begin a story with photos whose display copies are in the library."""
         with self.explained():
-            story_id = self.library.add(new_story(photos, preferences.new_story_settings()))
+            story_id = self.library.add(
+                new_story(found.photos, preferences.new_story_settings(), "", found.skipped, found.companions)
+            )
             self.history.do("New Story", partial(self._shelve, story_id), True)
 
     def generate(self) -> None:

@@ -7,6 +7,9 @@ from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from vistdesk.story.stretch import sentences
+from vistdesk.story.value import Chapter
+from vistdesk.ui.editor import Editor
+from vistdesk.ui.heading import Heading
 from vistdesk.ui.look import column, named
 from vistdesk.ui.passage import Passage
 from vistdesk.ui.pictures import Pictures
@@ -25,6 +28,7 @@ class _Slot(QWidget):
         super().__init__()
         self.photo = photo
         self.passage: Passage | None = None
+        self.heading: Heading | None = None
         self.column = column()
         self.setLayout(self.column)
 
@@ -81,14 +85,26 @@ class StoryView(QScrollArea):
         width = max((self.width() - 2 * margin) * 48 // 100, 1)
         room = QSize(width, min(width, max(self.window().height() * 48 // 100, 160)))
         bridged = {sentence.photo for sentence in sentences(story) if sentence.kind == "bridge"}
+        openings = {c.moments[0].photo.id: (n, c) for n, c in enumerate(story.chapters) if len(story.chapters) > 1}
         for i, (slot, moment) in enumerate(zip(self._slots, story.moments, strict=True)):
             if slot.passage:
                 status = _STATUS.get(progress.stage, "") if progress and progress.done == i else ""
                 slot.passage.show_moment(moment, i + 1, room, status, bridged=i in bridged)
                 slot.setMinimumHeight(0)
+                self._show_heading(slot, openings.get(slot.photo))
             else:
                 shape = QSize(moment.photo.width, moment.photo.height)
                 slot.setMinimumHeight(shape.scaled(room, Qt.AspectRatioMode.KeepAspectRatio).height())
+
+    def _show_heading(self, slot: _Slot, opening: tuple[int, Chapter] | None) -> None:
+        if opening and not slot.heading:
+            slot.heading = Heading(self._session)
+            slot.column.insertWidget(0, slot.heading)
+            self._order_tabs()
+        if slot.heading:
+            slot.heading.setVisible(opening is not None)
+            if opening:
+                slot.heading.show_chapter(*opening)
 
     def _arrange(self, photos: list[str]) -> None:
         same_story, self._story_id = self._story_id == self._session.story_id, self._session.story_id
@@ -100,7 +116,7 @@ class StoryView(QScrollArea):
         for slot in old:
             self._column.removeWidget(slot)
             if slot.photo not in kept:
-                for editor in slot.passage.editors if slot.passage else ():
+                for editor in slot.findChildren(Editor):
                     editor.blockSignals(True)  # losing the focus must not edit another story
                 slot.hide()
                 slot.deleteLater()
@@ -110,7 +126,10 @@ class StoryView(QScrollArea):
         self._builder.start()
 
     def _order_tabs(self) -> None:
-        stops = [self, *(stop for slot in self._slots if slot.passage for stop in slot.passage.tab_stops)]
+        stops: list[QWidget] = [self]
+        for slot in self._slots:
+            stops += [slot.heading.editor] if slot.heading else []
+            stops += slot.passage.tab_stops if slot.passage else []
         for first, second in pairwise(stops):
             self.setTabOrder(first, second)
 

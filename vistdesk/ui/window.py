@@ -14,8 +14,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
 
+from vistdesk.album.reading import open_copy
 from vistdesk.errors import VistdeskError
-from vistdesk.story.stretch import sentences
+from vistdesk.export.text import as_text
 from vistdesk.ui import dialogs, preferences
 from vistdesk.ui.filmstrip import Filmstrip
 from vistdesk.ui.graph_view import GraphView
@@ -40,8 +41,10 @@ class Window(QMainWindow):
         self.setWindowTitle("vistdesk")
         self.setAcceptDrops(True)
         self.session = session
-        self.importer = Importer(session)
-        self._pictures = pictures = Pictures(session.library.copies, self)
+        self.importer = Importer(session, self)
+        self._pictures = pictures = Pictures(
+            lambda name, turns, side: open_copy(session.library.copies / name, turns, side), self
+        )
         self._shown: int | None = None
         self._closed = False
         self.sidebar = Sidebar(session, pictures)
@@ -88,8 +91,9 @@ class Window(QMainWindow):
         self.header.tabs.currentChanged.connect(self._views.setCurrentIndex)
         self.header.tabs.currentChanged.connect(self._make_room)
         self.story_view.graph_asked.connect(self.show_graph)
-        self.activity.cancel.clicked.connect(self.cancel)
-        for signal in (session.changed, session.shelf.saved, session.shelf.failed, self.importer.changed):
+        for activity in (self.activity, self.invitation.activity):
+            activity.cancel.clicked.connect(self.cancel)
+        for signal in (session.changed, session.shelf.saved, session.shelf.failed, self.importer.errand.changed):
             signal.connect(self._show_session)
         session.warned.connect(self.banner.say)
         session.noted.connect(lambda note: self.statusBar().showMessage(note, 8000))
@@ -112,7 +116,10 @@ class Window(QMainWindow):
         self.session.generate()
 
     def cancel(self) -> None:
-        self.session.cancel()
+        if self.importer.errand.busy:
+            self.importer.errand.cancel()
+        else:
+            self.session.cancel()
 
     def export(self) -> None:
         if story := self.session.story:
@@ -120,7 +127,7 @@ class Window(QMainWindow):
 
     def copy_story(self) -> None:
         if story := self.session.story:
-            QGuiApplication.clipboard().setText(f"{story.title.text}\n\n{' '.join(s.text for s in sentences(story))}")
+            QGuiApplication.clipboard().setText(as_text(story, " "))
             self.session.noted.emit("The story is on the clipboard.")
 
     def rename(self) -> None:
@@ -163,7 +170,14 @@ class Window(QMainWindow):
         title = session.story and session.story.title.text
         # Qt reads [*] in a title as the mark of unsaved changes, unless it is doubled.
         self.setWindowTitle(f"{title.replace('[*]', '[*][*]')} – vistdesk" if title else "vistdesk")
-        if progress:
+        errand = self.importer.errand
+        self.invitation.show_reading(errand.busy)
+        if errand.busy:
+            doing, done, total = errand.progress
+            for activity in (self.activity, self.invitation.activity):
+                label = f"{doing} ({done:,} of {total:,})" if total else doing
+                activity.show_progress(label, 100 * done // total if total else None)
+        elif progress:
             self.activity.show_progress(progress.label, None if progress.stage == "load" else progress.percent)
         elif session.working:
             self.activity.show_progress("Getting ready", None)
@@ -231,6 +245,6 @@ class Window(QMainWindow):
     def _shut(self) -> None:
         self._closed = True
         preferences.save_geometry(self)
-        self.importer.close()
+        self.importer.errand.close()
         self.session.close()
         self._pictures.close()

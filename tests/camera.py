@@ -1,0 +1,75 @@
+"""Files as cameras write them: scenes, tags, and RAW."""
+
+from datetime import datetime, timedelta
+
+import numpy as np
+from PIL import Image, ImageDraw, TiffImagePlugin
+from PIL.ExifTags import IFD, Base
+
+from tests.scripted import make_photo
+
+ROME, FLORENCE, SIENA = (41.8902, 12.4922), (43.7731, 11.2560), (43.3183, 11.3317)
+MORNING = datetime(2024, 5, 1, 9)
+
+
+def tags(taken=None, position=None, offset=""):
+    exif = Image.Exif()
+    if taken:
+        exif.get_ifd(IFD.Exif).update(
+            {Base.DateTimeOriginal: f"{taken:%Y:%m:%d %H:%M:%S}", Base.OffsetTimeOriginal: offset}
+        )
+    if position:
+        north, east = position
+        exif.get_ifd(IFD.GPSInfo).update(enumerate(("N", (north, 0, 0), "E", (east, 0, 0)), 1))
+    return exif
+
+
+def scene(number, shift=0):
+    """A sharp picture with colours and shapes of its own, seen from `shift` pixels aside."""
+    rng = np.random.default_rng(number)
+    colours = [tuple(colour) for colour in rng.integers(0, 256, (3, 3)).tolist()]
+    picture = Image.new("RGB", (400, 300), colours[0])
+    pen = ImageDraw.Draw(picture)
+    for i, (x, y, width, height) in enumerate(rng.integers(0, (400, 300, 90, 70), (60, 4)).tolist()):
+        pen.rectangle((x + shift, y, x + shift + width, y + height), colours[i % 3], ("black", "white")[i % 2])
+    return picture
+
+
+def make_bursts(folder, scenes=6, shots=4):
+    """Bursts twenty minutes apart, named SCENE-SHOT.jpg."""
+    folder.mkdir()
+    for number in range(scenes):
+        for shot in range(shots):
+            taken = MORNING + timedelta(minutes=20 * number, seconds=shot)
+            scene(number, 2 * shot).save(folder / f"{number}-{shot}.jpg", quality=90, exif=tags(taken))
+    return folder
+
+
+def make_trip(folder):
+    """Forty photos over three days, each in another town."""
+    folder.mkdir()
+    for i in range(40):
+        day, step = divmod(i, 14)
+        taken = MORNING + timedelta(days=day, minutes=25 * step)
+        make_photo(folder / f"{i:02}.jpg", i, exif=tags(taken, (ROME, FLORENCE, SIENA)[day]))
+    return folder
+
+
+def make_raw(path, orientation=1):
+    """A DNG of 96 by 64 sensor pixels, without a preview: red in the top left corner, and dark elsewhere."""
+    sensor = np.full((64, 96), 2000, np.uint16)
+    sensor[:32:2, :32:2] = 60000
+    directory = TiffImagePlugin.ImageFileDirectory_v2()
+    for tag, kind, value in [
+        (Base.DNGVersion, 1, b"\1\4\0\0"),
+        (Base.PhotometricInterpretation, 3, 32803),
+        (Base.CFARepeatPatternDim, 3, (2, 2)),
+        (33422, 1, b"\0\1\1\2"),  # the CFA pattern: red, green, green, blue
+        (Base.Make, 2, "Pinhole"),
+        (Base.Model, 2, "One"),
+        (Base.Orientation, 3, orientation),
+        (Base.DateTime, 2, "2024:05:01 09:00:00"),
+    ]:
+        directory.tagtype[tag], directory[tag] = kind, value
+    Image.fromarray(sensor).save(path, "TIFF", tiffinfo=directory)
+    return path

@@ -1,0 +1,112 @@
+"""From a large folder to its picks and chapters."""
+
+import threading
+
+import pytest
+
+from tests.camera import make_bursts, make_trip
+from vistdesk.album import gathering
+from vistdesk.ui.heading import Heading
+from vistdesk.ui.picker import PickerDialog
+
+
+def picker_of(user):
+    (dialog,) = [dialog for dialog in user.window.findChildren(PickerDialog) if dialog.isVisible()]
+    return dialog
+
+
+def choose_count(user, dialog, count):
+    dialog.count.setValue(count)
+    user.until(lambda: dialog.use.isEnabled() and len(dialog.selection.picks) == count)
+
+
+def accept(user, dialog):
+    user.click(dialog.use)
+    user.window.activateWindow()
+    user.until(lambda: user.session.story and user.window.isActiveWindow())
+
+
+def test_the_user_changes_the_picks_and_they_become_the_story(start, tmp_path):
+    user, folder = start(), make_bursts(tmp_path / "day")
+    (folder / "film.mp4").write_bytes(b"film")
+    user.drop([folder])
+    dialog = picker_of(user)
+    assert [pick // 4 for pick in dialog.picks.places] == list(range(6))
+    assert "film.mp4: it is a video" in dialog.skipped.text()
+
+    first = dialog.picks.places[0]
+    neighbour = (first + 1) % 4
+    dialog.album.go_to(neighbour)
+    user.click(dialog.swap)
+    dialog.album.go_to(5)
+    if 5 in dialog.selection.picks:
+        user.click(dialog.leave)
+        dialog.picks.go_to(neighbour)
+        dialog.album.go_to(5)
+    user.click(dialog.beside)
+    dialog.album.go_to(23)
+    user.click(dialog.must)
+    choose_count(user, dialog, 2)
+    accept(user, dialog)
+
+    assert user.names == [f"0-{neighbour}.jpg", "5-3.jpg"]
+    assert [photo.path for photo in user.session.story.moments[0].companions] == [str(folder / "1-1.jpg")]
+    user.generate()
+    user.press("Home", user.window.length.slider)
+    assert len(user.reads()) == 2
+    user.window.close()
+    again = start()
+    assert [box.isVisible() for box in again.passages[0].companions] == [True, False, False]
+
+
+def test_cancelling_the_picker_makes_no_story(start, tmp_path):
+    user = start()
+    user.drop([make_bursts(tmp_path / "day")])
+    user.click(picker_of(user).cancel)
+    user.wait()
+    assert (user.session.story, user.session.library.find()) == (None, [])
+
+
+@pytest.fixture
+def held_reading(monkeypatch):
+    """Reading stops at the fifth file until the event is set. Gives that, and the files that were read."""
+    going, seen, read_photo = threading.Event(), [], gathering.read_photo
+
+    def held(path):
+        seen.append(path)
+        if int(path.stem) >= 4:
+            going.wait(60)
+        return read_photo(path)
+
+    monkeypatch.setattr(gathering, "read_photo", held)
+    yield going, seen
+    going.set()
+
+
+def test_reading_shows_its_progress_and_can_be_cancelled(start, album, held_reading):
+    going, seen = held_reading
+    user, paths = start(), album(300)
+    user.window.add_photos([paths[0].parent])
+    activity = user.window.invitation.activity
+    user.until(lambda: "4 of 300" in activity.label.text())
+    user.click(activity.cancel)
+    assert user.window.invitation.add.isVisible()
+    going.set()
+    user.drop(album(2, "next"))
+    assert user.names == ["0.jpg", "1.jpg"]
+    assert len(seen) < 300
+
+
+def test_a_trip_has_headings_that_can_be_edited_and_one_slider(start, tmp_path):
+    user = start()
+    user.drop([make_trip(tmp_path / "trip")])
+    choose_count(user, dialog := picker_of(user), 40)
+    accept(user, dialog)
+    user.generate()
+    slider = user.window.length.slider
+    assert (slider.minimum(), slider.maximum()) == (40, 79)
+    heading = next(heading for heading in user.window.findChildren(Heading) if "Chapter 1 " in heading.dateline.text())
+    assert heading.dateline.text().endswith("1 May 2024 · Rome")
+    user.type(heading.editor, "Arriving")
+    user.wait()
+    assert user.session.library.get(user.session.story_id).chapters[0].heading.text == "Arriving"

@@ -1,0 +1,88 @@
+"""Read and pick photos for the command line, with progress on standard error."""
+
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm import tqdm
+
+from vistdesk.album.gathering import Album, gather, require_photos
+from vistdesk.album.parallel import Report
+from vistdesk.album.photo import readable_path
+from vistdesk.album.reading import read_id
+from vistdesk.album.selection import FEW, Chosen, Selection, chosen, everything
+from vistdesk.errors import VistdeskError
+from vistdesk.story.limits import MAX_PHOTOS
+
+
+@dataclass(frozen=True)
+class Wishes:
+    pick: int | None = None
+    keep: tuple[Path, ...] = ()
+    companions: int = 0
+
+    def __post_init__(self) -> None:
+        if self.pick is not None and not 1 <= self.pick <= MAX_PHOTOS:
+            raise VistdeskError(f"--pick {self.pick} is out of range: a story holds 1 to {MAX_PHOTOS} photos.")
+        if len(self.keep) > (self.pick or MAX_PHOTOS):
+            raise VistdeskError(
+                f"--keep names {len(self.keep)} photos, more than the {self.pick or MAX_PHOTOS} to pick."
+            )
+
+
+def select(paths: Sequence[Path], wishes: Wishes, copies: Path | None = None) -> Chosen:
+    """The photos of a story, with their display copies in `copies`; or, without it, those to list.
+
+    Unasked, a story picks only from folders: files named one by one have been chosen already.
+    """
+    with _reported() as report:
+        album = gather(paths, report)
+        unasked = copies is not None and len(album.photos) > FEW and any(path.is_dir() for path in paths)
+        selection = everything(album)
+        if album.photos and (wishes != Wishes() or unasked):
+            album, selection = _pick(album, wishes, report)
+        if copies and len(selection.picks) > MAX_PHOTOS:
+            raise VistdeskError(
+                f"{album.photos[MAX_PHOTOS].path}: that makes more than {MAX_PHOTOS} photos, the most that a story "
+                "holds. Name fewer, or let --pick N choose."
+            )
+        found = chosen(album, selection, copies, report)
+    if copies:
+        require_photos(Album(found.photos, found.skipped, {}), paths)
+        if len(selection.picks) < len(album.photos):
+            print(
+                f"Picked {len(found.photos)} of {len(album.photos):,} photos. --pick N says how many.", file=sys.stderr
+            )
+    return found
+
+
+def _pick(album: Album, wishes: Wishes, report: Report) -> tuple[Album, Selection]:
+    from vistdesk.album.picking import Picker
+
+    places = {photo.id: i for i, photo in enumerate(album.photos)}
+    musts = set()
+    for path in wishes.keep:
+        if not (os.path.isfile(path) and os.access(path, os.R_OK) and (photo := read_id(path)) in places):
+            raise VistdeskError(f"{readable_path(path)}: --keep must name one of the photos that were read.")
+        musts.add(places[photo])
+    picker = Picker(album)
+    picks = picker.pick(wishes.pick, musts, report=report)
+    companions = picker.companions(picks, wishes.companions, report)
+    return album.only(album.photos, picker.skipped), Selection(frozenset(picks), companions=companions)
+
+
+@contextmanager
+def _reported() -> Iterator[Report]:
+    """A bar, on a terminal, for work that takes more than a moment."""
+    with tqdm(bar_format="{percentage:3.0f}%|{bar:24}| {desc}", total=1, leave=False, disable=None, delay=0.5) as bar:
+
+        def report(doing: str, done: int, total: int) -> None:
+            bar.set_description_str(f"{doing} ({done:,} of {total:,})" if total else doing, refresh=False)
+            bar.n = done / (total or 1)
+            bar.update(0)
+
+        bar.miniters = 0
+        yield report

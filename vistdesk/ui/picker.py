@@ -1,0 +1,218 @@
+"""Show which photos of a large album are proposed for the story, and let the user change that."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+
+from PIL.Image import Image
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, QStringListModel, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import (
+    QDialog,
+    QListView,
+    QPushButton,
+    QSpinBox,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from vistdesk.album.picking import Picker
+from vistdesk.album.reading import decoded
+from vistdesk.album.selection import MAX_COMPANIONS, Selection
+from vistdesk.ui.background import Errand
+from vistdesk.ui.look import boxed, colours, column, named, plain_label, row
+from vistdesk.ui.pictures import Pictures
+
+_PICK_CELL, _CELL = QSize(168, 168), QSize(112, 112)
+
+
+class _Tiles(QListView):
+    """Some of the album's photos, each with a word on its part in the story."""
+
+    def __init__(self, dialog: "PickerDialog", name: str, cell: QSize) -> None:
+        super().__init__(uniformItemSizes=True, flow=QListView.Flow.LeftToRight)
+        self.dialog, self.cell = dialog, cell
+        self.places: list[int] = []
+        self._names = QStringListModel(self)
+        named(self, name).setModel(self._names)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setItemDelegate(_Tile(self))
+        dialog.pictures.loaded.connect(self.viewport().update)
+
+    @property
+    def current(self) -> int:
+        return self.places[max(self.currentIndex().row(), 0)]
+
+    def show_places(self, places: list[int]) -> None:
+        self.places = places
+        self._names.setStringList([self.dialog.names[place] for place in places])
+
+    def go_to(self, place: int) -> None:
+        index = self._names.index(self.places.index(place))
+        self.setCurrentIndex(index)
+        self.scrollTo(index, QListView.ScrollHint.PositionAtCenter)
+
+
+class _Tile(QStyledItemDelegate):
+    def __init__(self, tiles: _Tiles) -> None:
+        super().__init__(tiles)
+        self._tiles = tiles
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return self._tiles.cell
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        tiles, palette = self._tiles, colours()
+        place, box = tiles.places[index.row()], QRectF(option.rect).adjusted(6, 6, -6, -6)
+        tiles.dialog.pictures.paint(painter, str(place), 0, box)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if index == tiles.currentIndex():
+            painter.setPen(QPen(QColor(palette.ink if tiles.hasFocus() else palette.accent), 3))
+            painter.drawRoundedRect(box.adjusted(-3.5, -3.5, 3.5, 3.5), 11, 11)
+        if badge := tiles.dialog.badge(place):
+            pill = QRectF(box.left() + 5, box.top() + 5, option.fontMetrics.horizontalAdvance(badge) + 14, 21)
+            picked = place in tiles.dialog.selection.picks
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(palette.accent if picked else palette.field))
+            painter.drawRoundedRect(pill, 10.5, 10.5)
+            painter.setPen(QColor("white" if picked else palette.ink))
+            painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, badge)
+        painter.restore()
+
+
+class PickerDialog(QDialog):
+    def __init__(self, parent: QWidget, picker: Picker, selection: Selection, room: int, skipped: str) -> None:
+        """`room` is how many more photos the story can hold."""
+        super().__init__(parent)
+        self.setWindowTitle("Choose the Photos")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.selection, self._picker = selection, picker
+        self._room = min(room, len(picker.album.photos))
+        self._proposing = Errand(self)
+        self.names = [photo.path.replace("\\", "/").rpartition("/")[2] for photo in picker.album.photos]
+        self.pictures = Pictures(self._open, self)
+        self.picks, self.album = _Tiles(self, "Photos in the story", _PICK_CELL), _Tiles(self, "All photos", _CELL)
+        self.count = named(QSpinBox(minimum=1, maximum=self._room), "How many photos")
+        self.count.setKeyboardTracking(False)
+        self.heading, self.about = plain_label("heading"), plain_label("hint")
+        self.skipped = plain_label("hint", skipped and f"Skipped {skipped}", wrap=True)
+        self.must, self.swap, self.beside, self.leave = (QPushButton(autoDefault=False) for _ in range(4))
+        self.use, self.cancel = QPushButton(default=True), QPushButton("Cancel", autoDefault=False)
+        self._lay_out()
+        self.album.show_places(list(range(len(self.names))))
+        self._connect()
+        self._show(selection, min(selection.picks))
+        self.resize(min(1120, parent.width() - 40), min(760, parent.height() - 40))
+
+    def badge(self, place: int) -> str:
+        selection = self.selection
+        if place in selection.companions:
+            return f"beside {self._number(selection.companions[place])}"
+        if place not in selection.picks:
+            return ""
+        more = len(selection.beside(place))
+        return f"{self._number(place)}{' ★' if place in selection.musts else ''}{f' +{more}' if more else ''}"
+
+    def done(self, result: int) -> None:
+        self._proposing.close()
+        self.pictures.close()
+        super().done(result)
+
+    def _lay_out(self) -> None:
+        self.picks.setFixedHeight(_PICK_CELL.height() + 12)
+        self.picks.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.album.setWrapping(True)
+        self.use.setProperty("primary", True)
+        self.leave.setText("Leave Out")
+        for label in (self.about, self.skipped):
+            label.setMinimumWidth(1)
+        top = row(self.heading, None, plain_label("hint", "How many"), self.count, spacing=10, margins=(6, 0, 6, 0))
+        tools = row(
+            self.about, self.swap, self.beside, self.must, self.leave, spacing=8, margins=(6, 0, 6, 0), wide=self.about
+        )
+        below = boxed(column(tools, self.album, spacing=8, margins=(8, 12, 8, 8), wide=self.album), "panel")
+        bottom = row(self.skipped, self.cancel, self.use, spacing=10, margins=(6, 4, 0, 0), wide=self.skipped)
+        self.setLayout(column(top, self.picks, below, bottom, spacing=8, margins=(20, 16, 20, 16), wide=below))
+
+    def _connect(self) -> None:
+        self.picks.selectionModel().currentChanged.connect(lambda: self.album.go_to(self.picks.current))
+        self.picks.clicked.connect(lambda: self.album.go_to(self.picks.current))
+        self.album.selectionModel().currentChanged.connect(self._show_tools)
+        self.album.doubleClicked.connect(self.swap.click)
+        self.count.valueChanged.connect(self._propose)
+        self.must.clicked.connect(self._toggle_must)
+        self.swap.clicked.connect(lambda: self._change(partial(self.selection.swapped, self.picks.current)))
+        self.beside.clicked.connect(lambda: self._change(partial(self.selection.accompanied, self.picks.current)))
+        self.leave.clicked.connect(lambda: self._change(self.selection.left_out))
+        self.use.clicked.connect(self.accept)
+        self.cancel.clicked.connect(self.reject)
+
+    def _open(self, name: str, turns: int, side: int) -> Image:
+        album = self._picker.album
+        return decoded(album.files[album.photos[int(name)].id], side)
+
+    def _number(self, pick: int) -> int:
+        return sum(other <= pick for other in self.selection.picks)
+
+    def _toggle_must(self) -> None:
+        self._change(self.selection.freed if self.album.current in self.selection.musts else self.selection.kept)
+
+    def _change(self, change: Callable[[int], Selection]) -> None:
+        self._proposing.cancel()
+        self._show(change(photo := self.album.current), photo)
+
+    def _propose(self, count: int) -> None:
+        def proposed(future: Future[list[int]]) -> None:
+            if picks := future.result():
+                self._show(self.selection.proposed(picks), self.album.current)
+
+        self._proposing.cancel()
+        self.use.setEnabled(False)
+        self.heading.setText("Choosing…")
+        selection = self.selection
+        unwanted = {*selection.unwanted, *selection.companions}
+        self._proposing.run(lambda report: self._picker.pick(count, selection.musts, unwanted, report), proposed)
+
+    def _show(self, selection: Selection, photo: int) -> None:
+        old = self.picks.current if self.picks.places else photo
+        self.selection, count = selection, len(selection.picks)
+        with QSignalBlocker(self.picks.selectionModel()), QSignalBlocker(self.count):
+            self.picks.show_places(sorted(selection.picks))
+            self.picks.go_to(
+                photo if photo in selection.picks else min(selection.picks, key=lambda pick: abs(pick - old))
+            )
+            self.count.setMinimum(max(len(selection.musts), 1))
+            self.count.setValue(count)
+        if self.album.currentIndex().row() != photo:
+            self.album.go_to(photo)
+        self.heading.setText(
+            f"{count} of your {len(self.names):,} photos {'tells' if count == 1 else 'tell'} the story"
+        )
+        self.use.setText("Use This Photo" if count == 1 else f"Use These {count} Photos")
+        self.use.setEnabled(True)
+        self.album.viewport().update()
+        self._show_tools()
+
+    def _show_tools(self) -> None:
+        selection, photo, pick = self.selection, self.album.current, self.picks.current
+        picked, number = photo in selection.picks, self._number(pick)
+        self.swap.setText(f"Swap for No. {number}")
+        self.swap.setEnabled(not picked)
+        self.beside.setText(f"Show Beside No. {number}")
+        self.beside.setEnabled(
+            not picked and selection.companions.get(photo) != pick and len(selection.beside(pick)) < MAX_COMPANIONS
+        )
+        self.must.setText("Not a Must" if photo in selection.musts else "★ Must Have")
+        self.must.setEnabled(picked or len(selection.picks) < self._room)
+        self.leave.setEnabled(photo in selection.companions or (picked and len(selection.picks) > 1))
+        taken = self._picker.album.photos[photo]
+        when = f"{taken.taken.day} {taken.taken:{'%b %Y, %H:%M' if taken.clock else '%b %Y'}}" if taken.taken else ""
+        self.about.setText(" · ".join(filter(None, [self.names[photo], when, taken.place])))
+        self.album.setAccessibleDescription(f"{self.about.text()}. {self.badge(photo) or 'Not in the story'}")
