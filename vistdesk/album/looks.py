@@ -11,7 +11,7 @@ from PIL import Image
 
 from vistdesk.album.reading import decoded
 
-_GLANCE, _CLOSE = 320, 960
+_GLANCE, _CLOSE = 320, 1024
 """Pixels. A phone's HEIC carries a thumbnail of the first size, and a JPEG decodes at an eighth of its own."""
 _TILES, _BANDS = 4, 3
 
@@ -53,11 +53,8 @@ def _colours(picture: Image.Image) -> NDArray[np.float32]:
     points = np.stack([value / 255, np.sqrt(chroma) * np.cos(angle), np.sqrt(chroma) * np.sin(angle)], axis=1)
     # Each pixel votes softly, so that a slight change of light does not move it to another bin.
     grid = np.stack(np.meshgrid(np.linspace(0.1, 0.9, 4), *[np.linspace(-0.75, 0.75, 7)] * 2), axis=-1).reshape(-1, 3)
-    distances = (
-        (points**2).sum(axis=1)[:, None]
-        - 2 * points @ grid.T.astype(np.float32)
-        + (grid**2).sum(axis=1, dtype=np.float32)
-    )
+    # No matrix product: BLAS would start threads of its own, which compete with the decoders.
+    distances = sum((axis[:, None] - bins) ** 2 for axis, bins in zip(points.T, grid.T.astype(np.float32), strict=True))
     votes = np.exp(-distances / 0.02) + 1e-12
     shares = (votes / votes.sum(axis=1, keepdims=True)).reshape(_BANDS, -1, len(grid)).mean(axis=1)
     return _unit(np.sqrt(np.concatenate([shares.sum(axis=0), shares.ravel()])))

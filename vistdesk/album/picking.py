@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
 from itertools import pairwise
-from math import isqrt
+from math import isqrt, sqrt
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,7 @@ from vistdesk.album.parallel import Report, each_file, unreported
 from vistdesk.album.photo import Photo, Skipped, UnreadableError
 from vistdesk.album.selection import FEW
 
-_LOOKED_AT, _LOOKED_AT_FOR_A_PICK = 100, 4
+_LOOKED_AT, _LOOKED_AT_FOR_A_PICK = 80, 4
 """A larger album is sampled, so that picking takes about as long for thousands of photos as for hundreds."""
 _BURST, _BURST_REACH, _CLOSE_LOOKS = timedelta(seconds=4), 6, 3
 _TWINS = 0.72
@@ -146,7 +146,7 @@ class Picker:
     def _appeal(self, i: int) -> float:
         look, photo = self._looks[i], self.album.photos[i]
         tiny = max(photo.width, photo.height) < 200
-        return max(look.exposure, 0.05) * (0.8 + 0.2 * min(look.faces, 2) ** 0.5 / 2**0.5) * (0.3 if tiny else 1)
+        return max(look.exposure, 0.05) * (0.8 + 0.2 * sqrt(min(look.faces, 2) / 2)) * (0.3 if tiny else 1)
 
     def _rivals(self, pick: int, picks: Sequence[int], unwanted: Collection[int]) -> list[int]:
         """The pick and the best of its near-duplicates."""

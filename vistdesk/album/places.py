@@ -33,7 +33,7 @@ def _town_near(latitude: float, longitude: float) -> str | None:
     """
     names, table = _towns()
     band = _FARTHEST / _KILOMETRES_A_DEGREE
-    first, last = np.searchsorted(table[0], [latitude - band, latitude + band])
+    first, last = map(int, np.searchsorted(table[0], [latitude - band, latitude + band]))
     latitudes, longitudes, people = table[:, first:last]
     distances = _distances(latitudes, longitudes, latitude, longitude)
     # A town's radius in kilometres: 1 for a village, 3 for 100,000 people and 11 for two million.

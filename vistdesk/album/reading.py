@@ -18,6 +18,8 @@ from vistdesk.album.photo import Photo, UnreadableError, check_size, readable_pa
 from vistdesk.album.raw import is_raw, raw_facts, raw_picture
 
 DISPLAY_SIZE = 2048
+_NEAR_ENOUGH = 0.95
+"""A 12-megapixel JPEG decodes at half its size, 2,016 pixels, in a third of the time that 2,048 would take."""
 
 # Pillow also opens formats that are not photos, some by running another program.
 _FORMATS = ("JPEG", "PNG", "HEIF", "AVIF", "WEBP", "TIFF", "GIF", "BMP")
@@ -63,7 +65,7 @@ def decoded(path: Path, side: int) -> Image.Image:
             picture.thumbnail((side, side), Image.Resampling.LANCZOS)
             return picture
         with _opened(path) as image:
-            scale = side / max(image.size)
+            scale = _NEAR_ENOUGH * side / max(image.size)
             image.draft(None, (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
             orientation, profile = _orientation(image), image.info.get("icc_profile")
             picture = _in_bytes(image)

@@ -11,7 +11,7 @@ from vistdesk.inference.decoding import Decoder, Request
 from vistdesk.inference.llama import Llama
 from vistdesk.inference.protocols import Sight
 from vistdesk.story.choosing import Draft
-from vistdesk.story.words import main_clause, themes_in, without_sign_text
+from vistdesk.story.words import main_clause, themes_in, whole_part, without_sign_text
 
 _CAPTION = "Provide a short caption for this photo."
 # The model cannot give a list when asked for one, but after these words it names one thing after another.
@@ -72,6 +72,6 @@ def sight_from(caption: Draft, contents: Draft) -> Sight:
 def _tidied(answer: Draft) -> str:
     text = without_sign_text(answer.text)
     if not answer.finished:
-        text = text.rpartition(". ")[0] or text.rpartition(", ")[0] or text.rpartition(" ")[0]
+        text = whole_part(text)
     text = text.rstrip(" .,")
     return text[:1].upper() + text[1:] + "."

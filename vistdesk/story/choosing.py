@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from vistdesk.story.meaning import Embedder, cosines
 from vistdesk.story.prompts import Beat, Brief
-from vistdesk.story.words import expresses, names, stems
+from vistdesk.story.words import FULL_STOP, expresses, names, stems
 
 # In units of the writer's mean log-probability for a token.
 _GROUNDING = 1.5
@@ -41,7 +41,7 @@ _ENDING = re.compile(
     r"|\b(trip|visit|holiday|vacation) (ended|was over)|\b(went|headed|drove|flew) (back )?home",
     re.IGNORECASE,
 )
-_SECOND_SENTENCE = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bMs)(?<!\bDr)(?<!\bSt)[.!?][\"”']? ")
+_SECOND_SENTENCE = re.compile(rf"({FULL_STOP}|[!?])[\"”']? ")
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,10 @@ _SIGN_TEXT = re.compile(
     rf",? (?:(?:that|which) (?:says?|reads?)|saying|reading|labell?ed|titled|with the (?:words?|text|name|letters))"
     rf",?:? {_QUOTED}(?: and {_QUOTED})*(?: written)?(?: on (?:it|its \w+|them)\b)?"
 )
-_ASIDE = re.compile(r"(?:,? and (?:there|they|another|the \w+ (?:is|are))|,? (?:with|while)|, one of|\.) ")
+_SHORT_FORMS = "Mr Mrs Ms Dr St Ste Mt Ft Jr Sr Ave vs [A-Z]".split()
+FULL_STOP = "".join(rf"(?<!\b{form})" for form in _SHORT_FORMS) + r"\."
+"""A pattern for the stop that ends a sentence, and not the one in "St. Peter's" or "U.S. flag"."""
+_ASIDE = re.compile(rf"(?:,? and (?:there|they|another|the \w+ (?:is|are))|,? (?:with|while)|, one of|{FULL_STOP}) ")
 _ENOUGH_WORDS = 7
 _WHERE_IN_FRAME = re.compile(
     r" (?:in the (?:back|fore)ground|(?:in|at|on|from) the \w+ of the (?:image|photo|picture|frame))"
@@ -50,6 +53,12 @@ def expresses(idea: str, sentence: str) -> bool:
 
 def _root(word: str) -> str:
     return re.sub(r"(?<=...)(ing|ed|es|e|s|y)$", "", word)[:4]
+
+
+def whole_part(cut_off: str) -> str:
+    """Its whole sentences or, failing that, clauses or words."""
+    sentences = re.match(rf"(.*){FULL_STOP} ", cut_off)
+    return sentences[1] if sentences else cut_off.rpartition(", ")[0] or cut_off.rpartition(" ")[0]
 
 
 def main_clause(caption: str) -> str:
