@@ -10,7 +10,6 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 from unittest.mock import patch
 
 from PIL import Image
@@ -36,14 +35,14 @@ class Options:
 @dataclass(frozen=True)
 class Result:
     name: str
-    runs: list[dict[str, float]]
+    stages: dict[str, float]
     """The seconds of each stage after loading."""
     load: float
     gigabytes: float
 
     @property
     def seconds(self) -> float:
-        return median(sum(run.values()) for run in self.runs)
+        return sum(self.stages.values())
 
 
 def ours(options: Options) -> Result:
@@ -52,17 +51,15 @@ def ours(options: Options) -> Result:
     if options.float32:
         patch("vistdesk.inference.devices.pick_dtype", return_value=torch.float32).start()
     teller = Teller("cpu", Settings())
-    runs = []
-    for _ in range(options.runs):
-        with staging_folder() as copies:
-            story, seconds = teller.tell(teller.prepare([options.album], copies), copies)
-        started = time.perf_counter()
-        shortest, longest = stretch.length_range(story)
-        for length in range(shortest, longest + 1):
-            stretch.sentences(stretch.stretched(story, length))
-        runs.append(seconds | {"stretch": time.perf_counter() - started})
-    loads = [run.pop("load") for run in runs]
-    return Result(f"vistdesk on {teller.device}", runs, loads[0], peak_gigabytes())
+    with staging_folder() as copies:
+        story, stages = teller.tell(teller.prepare([options.album], copies), copies)
+    started = time.perf_counter()
+    shortest, longest = stretch.length_range(story)
+    for length in range(shortest, longest + 1):
+        stretch.sentences(stretch.stretched(story, length))
+    stages["stretch"] = time.perf_counter() - started
+    load = stages.pop("load")
+    return Result(f"vistdesk on {teller.device}", stages, load, peak_gigabytes())
 
 
 def stock(options: Options) -> Result:
@@ -77,20 +74,18 @@ def stock(options: Options) -> Result:
     content = [{"type": "image"}, {"type": "text", "text": "Provide a short caption for this photo."}]
     prompt = processor.apply_chat_template([{"role": "user", "content": content}], add_generation_prompt=True)
     paths = [photo.path for photo in gather([options.album]).photos]
-    runs = []
-    for _ in range(options.runs):
-        started = time.perf_counter()
-        images = [[Image.open(path).convert("RGB")] for path in paths]
-        inputs = processor(text=[prompt] * len(paths), images=images, return_tensors="pt")
-        model.generate(**inputs, do_sample=False, max_new_tokens=32)
-        runs.append({"captions": time.perf_counter() - started})
-    return Result("stock captions in float32", runs, load, peak_gigabytes())
+    started = time.perf_counter()
+    images = [[Image.open(path).convert("RGB")] for path in paths]
+    inputs = processor(text=[prompt] * len(paths), images=images, return_tensors="pt")
+    model.generate(**inputs, do_sample=False, max_new_tokens=32)
+    return Result("stock captions in float32", {"captions": time.perf_counter() - started}, load, peak_gigabytes())
 
 
-def _alone(measure: Callable[[Options], Result], options: Options) -> Result:
-    """Each side gets a process of its own, so that its peak memory is its own."""
-    with ProcessPoolExecutor(1, mp_context=multiprocessing.get_context("spawn")) as process:
-        return process.submit(measure, options).result()
+def _median_run(measure: Callable[[Options], Result], options: Options) -> Result:
+    """Each run gets a process of its own: for its peak memory, and since loaded models remember the photos they saw."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as processes:
+        results = sorted(processes.map(measure, [options] * options.runs), key=lambda result: result.seconds)
+    return results[len(results) // 2]
 
 
 def main() -> None:
@@ -99,10 +94,10 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--float32", action="store_true", help="as on a CPU without bfloat16")
     options = Options(**vars(parser.parse_args()))
-    told, captioned = _alone(ours, options), _alone(stock, options)
+    told, captioned = _median_run(ours, options), _median_run(stock, options)
     for result in (told, captioned):
         print(f"{result.name}: {result.seconds:.1f} s after {result.load:.1f} s of loading, {result.gigabytes:.2f} GB")
-        print("  " + ", ".join(f"{stage} {median(run[stage] for run in result.runs):.1f}" for stage in result.runs[0]))
+        print("  " + ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in result.stages.items()))
     print(f"story / stock captions: {told.seconds / captioned.seconds:.2f}")
     print(f"share of the {BUDGET_SECONDS} s budget: {told.seconds / BUDGET_SECONDS:.2f}")
     print(f"share of the {BUDGET_GIGABYTES} GB budget: {told.gigabytes / BUDGET_GIGABYTES:.2f}")
