@@ -26,6 +26,20 @@ def test_faults(text, found):
     assert faults(Draft(text, 0), BRIEF, ["We ate."]) == found
 
 
+@pytest.mark.parametrize(
+    ("text", "allowed"),
+    [
+        ("We began our walk at the gate.", {"first", "only"}),
+        ("The first stop was a church.", {"first", "only"}),
+        ("We began our second day with coffee.", {"first", "only", "resume", "middle", "last"}),
+        ("A scooter stood there, and we drove it home.", {"last", "only"}),
+    ],
+)
+def test_only_the_ends_of_a_story_open_and_close_it(text, allowed):
+    positions = ("first", "only", "resume", "middle", "last")
+    assert {p for p in positions if not faults(Draft(text, 0), BRIEF, [], Beat(p, "A dog."))} == allowed
+
+
 def test_a_name_that_was_asked_for_must_appear():
     beat = Beat("first", "A dog.", mention=("my sister Maya",))
     assert faults(Draft("We swam.", 0), BRIEF, [], beat) == ["leaves out a name"]
@@ -62,6 +76,7 @@ def test_a_title_comes_from_its_story():
         ("A cake with the words 'Hapy' written on it and candles.", "A cake and candles."),
         ('A banner that reads "Welcome to', "A banner"),
         ('A dog with the word "Rex" on its tag.', "A dog."),
+        ("A street with a sign that says Hotel of Rome on it.", "A street with a sign."),
         ("A girl reading a friend's book.", "A girl reading a friend's book."),
     ],
 )

@@ -19,6 +19,7 @@ def test_drop_generate_slide_export_and_restart(start, album, tmp_path):
     assert user.window.invitation.isVisible()
     event = user.drop(album())
     assert (event.isAccepted(), event.dropAction()) == (True, COPY)
+    assert user.window.story_view.hasFocus()
     assert not user.window.header.details.isVisible()
     user.click(user.window.header.more)
     user.type(user.window.header.details.place, "Rome", then=None)

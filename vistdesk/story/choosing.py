@@ -33,12 +33,14 @@ _WRONG_VOICE = {
     "they": re.compile(r"\b(I|[Mm]y|me|[Ww]e|us|[Oo]ur)\b"),
 }
 _OPENING = re.compile(
-    r"\b(began|started|opened|kicked off) (our|my|their|the) \w+|\b(trip|visit|holiday|vacation) (began|started)", re.I
+    r"\b(began|started|opened|kicked off) (our|my|their|the) (?!(second|third|next|last|new) )\w+"
+    r"|\b(trip|visit|holiday|vacation) (began|started)|\bfirst (stop|thing)\b",
+    re.IGNORECASE,
 )
 _ENDING = re.compile(
     r"\b(finished|ended) (with|our|my|their|the (day|trip))"
     r"|\b(end of|last) (the |our |my |their )?(trip|day|stop|thing)"
-    r"|\b(trip|visit|holiday|vacation) (ended|was over)|\b(went|headed|drove|flew) (back )?home",
+    r"|\b(trip|visit|holiday|vacation) (ended|was over)|\b(went|headed|drove|flew) (\w+ )?home",
     re.IGNORECASE,
 )
 _SECOND_SENTENCE = re.compile(rf"({FULL_STOP}|[!?])[\"”']? ")
@@ -62,7 +64,7 @@ def faults(draft: Draft, brief: Brief, others: Sequence[str], beat: Beat | None 
         "breaks off": not (draft.finished and re.search(r"\w[.!?][\"”']?$", text)),
         "is two sentences": _SECOND_SENTENCE.search(text),
         "reads as a caption": _CAPTION_TALK.search(text),
-        "opens again": not (beat and beat.position in ("only", "first", "resume")) and _OPENING.search(text),
+        "opens again": not (beat and beat.position in ("only", "first")) and _OPENING.search(text),
         "ends too soon": not (beat and beat.position in ("only", "last")) and _ENDING.search(text),
         "is in another voice": _WRONG_VOICE[brief.voice].search(text),
         "invents a name": any(n.lower() not in given.lower() for n in re.findall(r"(?<= )[A-Z]\w+", text)),

@@ -22,9 +22,10 @@ _CAPTION_FILLER = frozenset(
 )
 _LIGHT_VERBS = frozenset("beco feel find get hav keep look mak put tak want".split())
 _QUOTED = r"""(?:["“][^"”]*(?:["”]|$)|'[^']*(?:'|$))"""
+_CAPITALS = r"[A-Z0-9][\w'’&-]*(?: (?:(?:of|the|to|and) )*[A-Z0-9][\w'’&-]*)*"
 _SIGN_TEXT = re.compile(
     rf",? (?:(?:that|which) (?:says?|reads?)|saying|reading|labell?ed|titled|with the (?:words?|text|name|letters))"
-    rf",?:? {_QUOTED}(?: and {_QUOTED})*(?: written)?(?: on (?:it|its \w+|them)\b)?"
+    rf",?:? (?:{_QUOTED}(?: and {_QUOTED})*|{_CAPITALS})(?: written)?(?: on (?:it|its \w+|them)\b)?"
 )
 _SHORT_FORMS = "Mr Mrs Ms Dr St Ste Mt Ft Jr Sr Ave vs [A-Z]".split()
 FULL_STOP = "".join(rf"(?<!\b{form})" for form in _SHORT_FORMS) + r"\."

@@ -24,7 +24,7 @@ from vistdesk.ui.background import Errand
 from vistdesk.ui.look import boxed, colours, column, named, plain_label, row
 from vistdesk.ui.pictures import Pictures
 
-_PICK_CELL, _CELL = QSize(168, 168), QSize(112, 112)
+_PICK_CELL, _CELL = QSize(134, 134), QSize(104, 104)
 
 
 class _Tiles(QListView):
@@ -109,6 +109,7 @@ class PickerDialog(QDialog):
         self.album.show_places(list(range(len(self.names))))
         self._connect()
         self._show(selection, min(selection.picks))
+        self.picks.setFocus()
         self.resize(min(1120, parent.width() - 40), min(760, parent.height() - 40))
 
     def badge(self, place: int) -> str:
@@ -129,6 +130,7 @@ class PickerDialog(QDialog):
         self.picks.setFixedHeight(_PICK_CELL.height() + 12)
         self.picks.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.album.setWrapping(True)
+        self.count.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.use.setProperty("primary", True)
         self.leave.setText("Leave Out")
         for label in (self.about, self.skipped):

@@ -12,7 +12,7 @@ from PySide6.QtGui import (
     QResizeEvent,
     Qt,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QMainWindow, QMessageBox, QStackedWidget
 
 from vistdesk.album.reading import open_copy
 from vistdesk.errors import VistdeskError
@@ -113,6 +113,8 @@ class Window(QMainWindow):
 
     def generate(self) -> None:
         self.banner.hide()
+        if self.header.generate.hasFocus():  # about to be disabled, which would pass the focus to any button
+            self._views.currentWidget().setFocus()
         self.session.generate()
 
     def cancel(self) -> None:
@@ -165,7 +167,11 @@ class Window(QMainWindow):
         if self._shown != session.story_id:
             self._shown = session.story_id
             self.banner.hide()
+        arrived = session.story is not None and self._pages.currentWidget() is self.invitation
+        focus = self.focusWidget()
         self._pages.setCurrentIndex(int(session.story is not None))
+        if arrived and not isinstance(focus, QLineEdit | QAbstractItemView):  # unless the user is browsing
+            self.story_view.setFocus()
         self.invitation.first_time.setVisible(not (self.sidebar.stories.ids or self.sidebar.stories.query))
         title = session.story and session.story.title.text
         # Qt reads [*] in a title as the mark of unsaved changes, unless it is doubled.
