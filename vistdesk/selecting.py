@@ -12,7 +12,6 @@ from tqdm import tqdm
 from vistdesk.album.gathering import Album, gather, require_photos
 from vistdesk.album.parallel import Report
 from vistdesk.album.photo import readable_path
-from vistdesk.album.reading import read_id
 from vistdesk.album.selection import FEW, Chosen, Selection, chosen, everything
 from vistdesk.errors import VistdeskError
 from vistdesk.story.limits import MAX_PHOTOS
@@ -62,12 +61,16 @@ def select(paths: Sequence[Path], wishes: Wishes, copies: Path | None = None) ->
 def _pick(album: Album, wishes: Wishes, report: Report) -> tuple[Album, Selection]:
     from vistdesk.album.picking import Picker
 
-    places = {photo.id: i for i, photo in enumerate(album.photos)}
+    places = {
+        os.path.realpath(file): i
+        for i, photo in enumerate(album.photos)
+        for file in (album.files[photo.id], *album.twins[photo.id])
+    }
     musts = set()
     for path in wishes.keep:
-        if not (os.path.isfile(path) and os.access(path, os.R_OK) and (photo := read_id(path)) in places):
+        if (file := os.path.realpath(path)) not in places:
             raise VistdeskError(f"{readable_path(path)}: --keep must name one of the photos that were read.")
-        musts.add(places[photo])
+        musts.add(places[file])
     picker = Picker(album)
     picks = picker.pick(wishes.pick, musts, report=report)
     companions = picker.companions(picks, wishes.companions, report)

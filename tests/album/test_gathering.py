@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 from PIL import ExifTags, Image
 
-from tests.camera import make_raw, scene
+from tests.camera import MORNING, make_raw, scene, tags
 from tests.scripted import make_photo
-from vistdesk.album import gathering
-from vistdesk.album.gathering import copied, gather
+from vistdesk.album import shots
+from vistdesk.album.gathering import copied, gather, summary
 from vistdesk.errors import VistdeskError
 from vistdesk.story.chapters import place_of
 
@@ -34,12 +34,12 @@ def test_named_files_keep_their_order_and_a_folder_goes_by_time_then_name(tmp_pa
     assert names(gather([tmp_path])) == ["b.jpg", "a.jpg", "img_9.jpg", "IMG_10.jpg"]
 
 
-def test_offsets_count_only_when_every_photo_has_one(tmp_path):
+def test_offsets_order_the_photos_that_have_one(tmp_path):
     dated(tmp_path / "tokyo.jpg", "12:00", "+09:00")
     dated(tmp_path / "paris.jpg", "10:00", "+02:00")
     assert names(gather([tmp_path])) == ["tokyo.jpg", "paris.jpg"]
     dated(tmp_path / "camera.jpg", "11:00")
-    assert names(gather([tmp_path])) == ["paris.jpg", "camera.jpg", "tokyo.jpg"]
+    assert names(gather([tmp_path])) == ["tokyo.jpg", "camera.jpg", "paris.jpg"]
 
 
 def reasons(album):
@@ -72,6 +72,54 @@ def test_a_phones_folder(tmp_path):
     assert sorted(names(found)) == ["IMG_1.HEIC", "IMG_2.JPG", "IMG_3.DNG", "صورة.jpg"]
     assert reasons(found) == {"IMG_4.MP4": "it is a video"}
     assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+
+
+def test_a_burst_goes_by_fractions_of_a_second(tmp_path):
+    for name, fraction in (("a.jpg", "6"), ("b.jpg", "099")):
+        exif = tags(MORNING)
+        exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.SubsecTimeOriginal] = fraction
+        make_photo(tmp_path / name, exif=exif)
+    assert names(gather([tmp_path])) == ["b.jpg", "a.jpg"]
+
+
+@pytest.mark.parametrize(
+    ("best", "twin"),
+    [
+        ("IMG_1.jpg", "IMG_1.dng"),
+        ("PXL_1.RAW-01.COVER.jpg", "PXL_1.RAW-02.ORIGINAL.dng"),
+        ("IMG_E0001.jpg", "IMG_0001.heic"),
+        ("DSC_1-edited.jpg", "DSC_1.jpg"),
+        ("originals/DSC_1.jpg", "export/DSC_1.jpg"),
+    ],
+)
+def test_a_shot_counts_once_by_its_best_file(tmp_path, best, twin):
+    for name, size in ((best, (80, 60)), (twin, (40, 30) if "/" in twin else (96, 64))):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        make_raw(path) if name.endswith("dng") else make_photo(path, size=size, exif=tags(MORNING).tobytes())
+    found = gather([tmp_path])
+    assert (list(found.files.values()), list(found.twins.values())) == ([tmp_path / best], [[tmp_path / twin]])
+
+
+def test_a_raw_file_of_another_time_is_another_photo(tmp_path):
+    make_raw(tmp_path / "IMG_1.dng")
+    dated(tmp_path / "IMG_1.jpg", "18:00")
+    assert names(gather([tmp_path])) == ["IMG_1.dng", "IMG_1.jpg"]
+
+
+def test_a_twin_stands_in_for_a_file_whose_damage_shows_late(tmp_path, copies):
+    paths = [make_raw(tmp_path / "a.dng"), make_photo(tmp_path / "a.jpg")]
+    album = gather(paths)
+    paths[1].write_bytes(b"")
+    (photo,) = copied(album, copies).photos
+    assert (copies / photo.copy).is_file()
+
+
+def test_skipped_files_of_one_name_are_told_apart(tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "1.jpg").touch()
+    assert str(tmp_path / "b" / "1.jpg") in summary(gather([tmp_path]).skipped)
 
 
 def test_a_raw_file_stands_in_for_its_damaged_jpeg(tmp_path):
@@ -121,7 +169,7 @@ def test_too_many_files_are_refused_before_any_is_read(tmp_path, monkeypatch):
     (tmp_path / "all").mkdir()
     for i in range(20_001):
         (tmp_path / "all" / f"{i}.jpg").touch()
-    monkeypatch.setattr(gathering, "read_photo", lambda path: pytest.fail("a file was read"))
+    monkeypatch.setattr(shots, "read_photo", lambda path: pytest.fail("a file was read"))
     with pytest.raises(VistdeskError, match=r"all: .* more than 20,000 files"):
         gather([tmp_path / "all"])
 

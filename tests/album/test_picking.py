@@ -103,3 +103,10 @@ def test_a_swap_hands_on_the_companions_and_only_the_selected_are_copied(bursts,
     assert found.companions == {album.photos[2].id: (album.photos[1], album.photos[3])}
     assert {path.name for path in copies.iterdir()} == {album.photos[i].copy for i in (1, 2, 3, 8)}
     assert not selection.left_out(2).companions
+
+
+def test_a_damaged_pick_gives_its_place_to_a_companion(bursts, copies):
+    album = gather([bursts])
+    (bursts / "0-0.jpg").write_bytes(b"")
+    found = chosen(album, Selection(frozenset({0}), companions={4: 0, 8: 0}), copies)
+    assert (found.photos, found.companions) == ((album.photos[4],), {album.photos[4].id: (album.photos[8],)})

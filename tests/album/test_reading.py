@@ -13,6 +13,7 @@ from vistdesk.album.gathering import gather
 from vistdesk.album.metadata import time_in_name
 from vistdesk.album.photo import UnreadableError
 from vistdesk.album.reading import display_copy, read_photo
+from vistdesk.export.record import photo_record
 
 T = Image.Transpose
 STORED_AS = {
@@ -56,6 +57,7 @@ def test_photos_come_out_upright(tmp_path, orientation, suffix):
     [
         ("clear.png", Image.new("RGBA", (8, 8), (0, 0, 0, 0)), (255, 255, 255)),
         ("deep.tiff", Image.fromarray(np.full((8, 8), 0x8000, np.uint16)), (128, 128, 128)),
+        ("dim.png", Image.fromarray(np.full((8, 8), 15000, np.uint16)), (58, 58, 58)),
         ("print.jpg", Image.new("CMYK", (8, 8), (0, 255, 255, 0)), (255, 0, 0)),
         ("palette.gif", Image.new("RGB", (8, 8), "blue"), (0, 0, 255)),
     ],
@@ -90,6 +92,21 @@ def test_a_colour_profile_is_applied(tmp_path, suffix):
     assert copy_of(path).getpixel((8, 8)) == pytest.approx((160, 90, 20), abs=6)
 
 
+@pytest.mark.parametrize(
+    ("primaries", "transfer", "stored", "shown"),
+    [
+        (1, 13, (200, 100, 50), (200, 100, 50)),
+        (12, 13, (234, 51, 35), (255, 0, 0)),  # sRGB's red in Display P3
+        (9, 16, (97, 97, 97), (101, 101, 101)),  # an 18% grey card: 26 nits, at 38% of PQ
+        (9, 18, (191, 191, 191), (247, 247, 247)),  # paper white, at 75% of HLG
+    ],
+)
+def test_a_colour_space_that_a_heic_names_is_applied(tmp_path, primaries, transfer, stored, shown):
+    space = {"color_primaries": primaries, "transfer_characteristics": transfer, "matrix_coefficients": 0}
+    Image.new("RGB", (64, 64), stored).save(tmp_path / "a.heic", quality=-1, chroma=444, **space)
+    assert copy_of(tmp_path / "a.heic").getpixel((8, 8)) == pytest.approx(shown, abs=5)
+
+
 def test_a_date_in_xmp_counts(tmp_path):
     path = make_photo(tmp_path / "a.jpg", xmp=b'<x photoshop:DateCreated="2021-07-04T18:30:05+02:00"/>')
     assert read_photo(path).taken.isoformat() == "2021-07-04T18:30:05"
@@ -103,6 +120,12 @@ def test_a_date_in_xmp_counts(tmp_path):
         ("Screenshot 2024-08-10 at 12.25.01\u202fAM", "2024-08-10T00:25:01", True),
         ("PXL_20240810_142501123", "2024-08-10T14:25:01", False),
         ("IMG-20240810-WA0003", "2024-08-10T23:59:59", False),
+        ("Photo 2024-08-10, 2 25 10 PM", "2024-08-10T14:25:10", True),
+        ("Captura 2024-08-10 a las 2.25.10 p.m.", "2024-08-10T14:25:10", True),
+        ("스크린샷 2024-08-10 오후 2.25.10", "2024-08-10T14:25:10", True),
+        ("2024-08-10 14.25.10 Amsterdam", "2024-08-10T14:25:10", True),
+        ("2024-08-10_00123", "2024-08-10T23:59:59", False),
+        ("3f2a20140512bc9e", None, True),
         ("IMG_20241399", None, True),
         ("4120240810_o", None, True),
     ],
@@ -161,7 +184,7 @@ def test_real_camera_files(shared):
     for name, facts in expected.items():
         (photo,) = gather([shared / "camera-files" / name]).photos
         assert (photo.width, photo.height) == (facts["width"], facts["height"]), name
-        taken = photo.taken and photo.taken.isoformat()
+        taken = photo_record(photo)["taken"]
         if facts["capture_time"]:
             assert taken == facts["capture_time"] + (facts["utc_offset"] or ""), name
         else:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.scripted import make_photo, tell
@@ -142,3 +144,12 @@ def test_limits_are_named(story, ids):
         story = edits.without_photo(story, photo)
     with pytest.raises(VistdeskError, match="at least one photo"):
         edits.without_photo(story, ids[0])
+
+
+def test_companions_join_an_old_photo_and_none_is_shown_twice(story):
+    host = story.moments[0].photo
+    first, second = (replace(host, id=name) for name in "ab")
+    story = edits.with_photos(story, [host], {host.id: (first, second, story.moments[1].photo)})
+    assert story.moments[0].companions == (first, second)
+    story = edits.with_photos(story, [first])
+    assert (story.moments[0].companions, story.moments[-1].photo) == ((second,), first)

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from tests.camera import make_bursts, make_trip
-from vistdesk.album import gathering
+from vistdesk.album import shots
 from vistdesk.ui.heading import Heading
 from vistdesk.ui.picker import PickerDialog
 
@@ -70,7 +70,7 @@ def test_cancelling_the_picker_makes_no_story(start, tmp_path):
 @pytest.fixture
 def held_reading(monkeypatch):
     """Reading stops at the fifth file until the event is set. Gives that, and the files that were read."""
-    going, seen, read_photo = threading.Event(), [], gathering.read_photo
+    going, seen, read_photo = threading.Event(), [], shots.read_photo
 
     def held(path):
         seen.append(path)
@@ -78,7 +78,7 @@ def held_reading(monkeypatch):
             going.wait(60)
         return read_photo(path)
 
-    monkeypatch.setattr(gathering, "read_photo", held)
+    monkeypatch.setattr(shots, "read_photo", held)
     yield going, seen
     going.set()
 

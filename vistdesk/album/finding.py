@@ -27,6 +27,8 @@ VIDEO_SUFFIXES = {
 }
 _SIDECAR_SUFFIXES = {".aae", ".db", ".dop", ".ini", ".json", ".on1", ".pp3", ".thm", ".xml", ".xmp"}
 _NOTE_SUFFIXES = {".md", ".txt"}
+_EDIT = re.compile(r"(?<=^img_)e(?=\d)|-edit(ed)?$")
+"""How an iPhone, Google Photos and Lightroom mark an edited copy."""
 _SYSTEM_FOLDERS = {"@eaDir", "__MACOSX", "$RECYCLE.BIN", "System Volume Information"}
 
 
@@ -57,8 +59,12 @@ def find(paths: Sequence[Path], skipped: list[Skipped], pause: Callable[[], obje
 
 
 def shot_of(file: Path) -> tuple[Path, str]:
-    """What the files of one press of the shutter have in common: a RAW and its JPEG, a Live Photo and its movie."""
-    return file.parent, re.sub(r"(_hevc|\.mp|\.heic|\.jpe?g)$", "", file.stem.casefold())
+    """What the files of one press of the shutter have in common: a RAW, its JPEG, an edit, a Live Photo's movie."""
+    return file.parent, re.sub(r"(_hevc|\.mp|\.heic|\.jpe?g|\.raw-\d+\..*)$", "", _EDIT.sub("", file.stem.casefold()))
+
+
+def is_edit(file: Path) -> bool:
+    return bool(_EDIT.search(file.stem.casefold()))
 
 
 def _walk(folder: Path, skipped: list[Skipped], visited: set[str]) -> Iterator[Path]:

@@ -1,20 +1,24 @@
 """Turn the paths that a user gives into an ordered album."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
-from vistdesk.album.finding import VIDEO_SUFFIXES, find, shot_of
+from vistdesk.album.finding import find
 from vistdesk.album.parallel import Report, each_file, unreported
 from vistdesk.album.photo import Photo, Skipped, UnreadableError, readable_path
 from vistdesk.album.places import town_at
-from vistdesk.album.raw import RAW_SUFFIXES
-from vistdesk.album.reading import display_copy, read_photo
+from vistdesk.album.reading import display_copy
+from vistdesk.album.shots import read_shots
 from vistdesk.atomic import write_atomically
 from vistdesk.errors import VistdeskError
+
+T = TypeVar("T")
 
 _NAMED_IN_SUMMARY = 5
 
@@ -25,6 +29,18 @@ class Album:
     skipped: tuple[Skipped, ...]
     files: Mapping[str, Path]
     """Each photo's original, by its ID."""
+    twins: Mapping[str, Sequence[Path]] = field(default_factory=dict)
+    """Other files of a photo's shot, by its ID."""
+
+    def read(self, photo: Photo, work: Callable[[Path], T]) -> T:
+        """The result of `work` on the photo's file or, if that is damaged, on a twin."""
+        try:
+            return work(self.files[photo.id])
+        except UnreadableError:
+            for twin in self.twins.get(photo.id, ()):
+                with suppress(UnreadableError):
+                    return work(twin)
+            raise
 
     def only(self, photos: Sequence[Photo], skipped: Sequence[Skipped] = ()) -> "Album":
         return replace(self, photos=tuple(photos), skipped=tuple(dict.fromkeys([*self.skipped, *skipped])))
@@ -45,34 +61,25 @@ def gather(paths: Sequence[Path], report: Report = unreported, *, by_time: bool 
     """
     skipped: list[Skipped] = []
     groups = find(paths, skipped, lambda: report("Finding the photos", 0, 0))
-    read = _read([file for group in groups for file in group], skipped, report)
+    shots = read_shots([file for group in groups for file in group], skipped, report)
     if by_time or all(path.is_dir() for path in paths):
         groups = [[file for group in groups for file in group]]
-    files: dict[str, Path] = {}
-    shots: set[tuple[str, datetime]] = set()
-    photos = []
+    photos: dict[Photo, None] = {}
     for group in groups:
-        fresh = []
-        for file in sorted(group, key=lambda file: file.suffix.lower() in RAW_SUFFIXES):
-            photo = read.get(file)
-            if not photo or photo.id in files:
-                continue
-            if photo.taken and photo.clock:  # the same shot in another folder or format
-                if (shot := (shot_of(file)[1], photo.taken.replace(tzinfo=None))) in shots:
-                    continue
-                shots.add(shot)
-            files[photo.id] = file
-            fresh.append(_placed(photo))
-        rank = {file: i for i, file in enumerate(group)}
-        photos += _in_time_order(sorted(fresh, key=lambda photo: rank[files[photo.id]]))
-    return Album(tuple(photos), tuple(skipped), files)
+        photos |= dict.fromkeys(_in_time_order([_placed(shots[file].photo) for file in group if file in shots]))
+    return Album(
+        tuple(photos),
+        tuple(skipped),
+        {shot.photo.id: file for file, shot in shots.items()},
+        {shot.photo.id: shot.twins for shot in shots.values()},
+    )
 
 
 def copied(album: Album, copies: Path, report: Report = unreported) -> Album:
     """Write each photo's display copy into `copies`, and skip those that turn out to be damaged."""
 
     def copy(photo: Photo) -> None:
-        content = display_copy(album.files[photo.id])
+        content = album.read(photo, display_copy)
         try:
             write_atomically(copies / photo.copy, content)
         except OSError as error:
@@ -95,8 +102,10 @@ def require_photos(album: Album, paths: Sequence[Path]) -> Album:
 def summary(skipped: Sequence[Skipped], most: int | None = _NAMED_IN_SUMMARY) -> str:
     """Name the files by reason, at most `most` for each."""
     names: dict[str, list[str]] = {}
+    uses = Counter(Path(file.path).name for file in skipped)
     for file in skipped:
-        names.setdefault(file.reason, []).append(file.path if len(skipped) == 1 else Path(file.path).name)
+        name = Path(file.path).name
+        names.setdefault(file.reason, []).append(name if len(skipped) > uses[name] == 1 else file.path)
     parts = [
         ", ".join(files[:most])
         + (f" and {len(files) - most} more" if most and len(files) > most else "")
@@ -106,33 +115,16 @@ def summary(skipped: Sequence[Skipped], most: int | None = _NAMED_IN_SUMMARY) ->
     return "; ".join(parts[:most]) + ("; and more." if most and len(parts) > most else ".")
 
 
-def _read(files: list[Path], skipped: list[Skipped], report: Report) -> dict[Path, Photo]:
-    """A RAW file or a movie is opened only if its shot has no other photo."""
-    read: dict[Path, Photo] = {}
-    shots: set[tuple[Path, str]] = set()
-    kinds: list[list[Path]] = [[], [], []]
-    for file in dict.fromkeys(files):
-        kinds[(file.suffix.lower() in RAW_SUFFIXES) + 2 * (file.suffix.lower() in VIDEO_SUFFIXES)].append(file)
-    for kind, doing in zip(kinds, ("Reading the photos", "Reading the RAW files", "Reading the photos"), strict=True):
-        wanted = [file for file in kind if shot_of(file) not in shots]
-        for file, photo in each_file(doing, read_photo, wanted, report) if wanted else ():
-            if isinstance(photo, UnreadableError):
-                skipped.append(
-                    Skipped(readable_path(file.absolute()), "it is a video" if kind is kinds[2] else str(photo))
-                )
-            else:
-                read[file] = photo
-                shots.add(shot_of(file))
-    return read
-
-
 def _placed(photo: Photo) -> Photo:
     return replace(photo, place=town_at(photo.position)) if photo.position else photo
 
 
 def _in_time_order(photos: list[Photo]) -> list[Photo]:
-    """Undated photos come last. Offsets count only if every dated photo has one, since UTC is never assumed."""
+    """By the wall clocks, since UTC is never assumed, with undated photos last.
+
+    Those with an offset then change places among themselves, into their true order.
+    """
     times: dict[Photo, datetime] = {photo: photo.taken for photo in photos if photo.taken}
-    if not all(taken.tzinfo for taken in times.values()):
-        times = {photo: taken.replace(tzinfo=None) for photo, taken in times.items()}
-    return sorted(times, key=times.__getitem__) + [photo for photo in photos if photo not in times]
+    dated = sorted(times, key=lambda photo: times[photo].replace(tzinfo=None))
+    absolute = iter(sorted((photo for photo in dated if times[photo].tzinfo), key=times.__getitem__))
+    return [next(absolute) if times[p].tzinfo else p for p in dated] + [p for p in photos if p not in times]

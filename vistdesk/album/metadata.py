@@ -10,23 +10,28 @@ from PIL import Image
 from PIL.ExifTags import GPS, IFD, Base
 
 _DATE_TAGS = (
-    (Base.DateTimeOriginal, Base.OffsetTimeOriginal),
-    (Base.DateTimeDigitized, Base.OffsetTimeDigitized),
+    (Base.DateTimeOriginal, Base.SubsecTimeOriginal, Base.OffsetTimeOriginal),
+    (Base.DateTimeDigitized, Base.SubsecTimeDigitized, Base.OffsetTimeDigitized),
 )
 _XMP_DATES = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate")
 _FIRST_PHOTOGRAPH = 1826
 _UNSET_CLOCKS = ((1970, 1, 1), (1980, 1, 1), (1904, 1, 1))
 _IN_NAME = re.compile(
-    r"(?<!\d)((?:19|20)\d\d)([-_.]?)(\d\d)\2(\d\d)"
-    r"(?:(?:[-_T ]| [^\W\d]{1,3} |_at_)?(\d\d?)[-_.:h]?(\d\d)[-_.:m]?(\d\d)(?:\d{3})?(?:\s([AP])M)?)?(?!\d)"
+    r"(?<!\d)(?P<year>(?:19|20)\d\d)([-_.]?)(?P<month>\d\d)\2(?P<day>\d\d)"
+    r"(?:(?P<compact>[-_T ]?\d{6})(?:\d{3})?|\D{1,10}(?P<spaced>\d\d?[-_.:h ]\d\d[-_.:m ]\d\d))?(?!\d)"
+    r"(?P<half>\s?(?i:[ap]\.?\s?m)(?![^\W\d_]))?"
 )
+_AFTERNOON, _FORENOON = re.compile(r"(?i)p\.?\s?m$|오후|下午|午後"), re.compile(r"(?i)a\.?\s?m$|오전|上午|午前")
+_RANDOM_NAME = re.compile(r"(?i)(?=.*[a-f])[0-9a-f-]{16,}")
 
 
 def capture_time(exif: Image.Exif, xmp: bytes | str | None = None) -> datetime | None:
     """The first plausible date. A time without an offset stays without one."""
     tags = exif.get_ifd(IFD.Exif)
-    for date_tag, offset_tag in _DATE_TAGS:
+    for date_tag, fraction_tag, offset_tag in _DATE_TAGS:
         if taken := _plausible(re.findall("[0-9]+", _text(tags.get(date_tag)))[:6]):
+            if re.fullmatch("[0-9]+", fraction := _text(tags.get(fraction_tag))):
+                taken = taken.replace(microsecond=int(fraction[:6].ljust(6, "0")))
             with suppress(ValueError):
                 taken = taken.replace(tzinfo=datetime.strptime(_text(tags.get(offset_tag)), "%z").tzinfo)
             return taken
@@ -44,13 +49,13 @@ def time_in_name(name: str) -> tuple[datetime | None, bool]:
 
     A day alone counts as its last second, so that it follows that day's other photos.
     """
-    for found in _IN_NAME.finditer(name):
-        year, _, month, day, hour, minute, second, half = found.groups()
-        if hour and (taken := _plausible([year, month, day, hour, minute, second])):
-            if half:
-                taken = taken.replace(hour=taken.hour % 12 + 12 * (half == "P"))
+    for found in () if _RANDOM_NAME.fullmatch(name) else _IN_NAME.finditer(name):
+        day = found.group("year", "month", "day")
+        if taken := _plausible([*day, *re.findall(r"\d\d?", found["compact"] or found["spaced"] or "")]):
+            if (afternoon := _AFTERNOON.search(found[0])) or _FORENOON.search(found[0]):
+                taken = taken.replace(hour=taken.hour % 12 + 12 * bool(afternoon))
             return taken, not name.startswith("PXL_")  # a Pixel names its photos in UTC
-        if taken := _plausible([year, month, day, "23", "59", "59"]):
+        if taken := _plausible([*day, "23", "59", "59"]):
             return taken, False
     return None, True
 

@@ -1,10 +1,11 @@
 """Propose the photos that tell an album's story: spread over it, varied, sharp, well lit, and with people."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import timedelta
 from itertools import pairwise
 from math import isqrt, sqrt
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from vistdesk.album.looks import Look, close_sharpness, look_at
 from vistdesk.album.parallel import Report, each_file, unreported
 from vistdesk.album.photo import Photo, Skipped, UnreadableError
 from vistdesk.album.selection import FEW
+
+T = TypeVar("T")
 
 _LOOKED_AT, _LOOKED_AT_FOR_A_PICK = 80, 4
 """A larger album is sampled, so that picking takes about as long for thousands of photos as for hundreds."""
@@ -185,7 +188,7 @@ class Picker:
         """Look at those not yet seen, and give all that could be decoded, in order."""
         places = sorted(places)
         new = [i for i in places if i not in self._looks and i not in self._damaged]
-        for i, look in each_file("Choosing the photos", lambda i: look_at(self._file(i)), new, report):
+        for i, look in each_file("Choosing the photos", lambda i: self._read(i, look_at), new, report):
             if isinstance(look, UnreadableError):
                 self._damaged[i] = Skipped(self.album.photos[i].path, str(look))
             else:
@@ -194,11 +197,11 @@ class Picker:
 
     def _look_closely(self, places: Iterable[int], report: Report) -> None:
         new = sorted(i for i in places if i not in self._close)
-        for i, sharpness in each_file("Finding the sharpest", lambda i: close_sharpness(self._file(i)), new, report):
+        for i, sharpness in each_file("Finding the sharpest", lambda i: self._read(i, close_sharpness), new, report):
             self._close[i] = 0 if isinstance(sharpness, UnreadableError) else sharpness
 
-    def _file(self, i: int) -> Path:
-        return self.album.files[self.album.photos[i].id]
+    def _read(self, i: int, work: Callable[[Path], T]) -> T:
+        return self.album.read(self.album.photos[i], work)
 
 
 def _course(photos: Sequence[Photo]) -> NDArray[np.float64]:

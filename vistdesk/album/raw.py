@@ -30,7 +30,7 @@ def is_raw(path: Path) -> bool:
         return True
     if not head.startswith(_TIFF):
         return False
-    tags = _tiff_tags(path)
+    tags = tiff_tags(path)
     layered = Base.SubIFDs in tags and Base.Make in tags and tags.get(Base.NewSubfileType) == 1
     return path.suffix.lower() in RAW_SUFFIXES or head[8:10] == b"CR" or Base.DNGVersion in tags or layered
 
@@ -39,7 +39,7 @@ def raw_facts(path: Path) -> tuple[tuple[int, int], Image.Exif]:
     """The upright size, and the tags: the file's own, or its preview's, or at least LibRaw's date."""
     with _opened(path) as raw:
         sizes = raw.sizes
-        exif = _tiff_tags(path)
+        exif = tiff_tags(path)
         if not exif.get_ifd(IFD.Exif) and (preview := _preview(raw)):
             exif = preview.getexif()
         if not exif.get_ifd(IFD.Exif) and isinstance(taken := raw.other.timestamp, datetime):
@@ -83,7 +83,7 @@ def _preview(raw: Any) -> Image.Image | None:
     return None
 
 
-def _tiff_tags(path: Path) -> Image.Exif:
+def tiff_tags(path: Path) -> Image.Exif:
     exif = Image.Exif()
     with path.open("rb") as file:
         try:

@@ -7,15 +7,17 @@ import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 import pillow_heif
-from PIL import Image, ImageCms, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 from PIL.ExifTags import Base
 
 from vistdesk.album import metadata
+from vistdesk.album.colour import in_bytes, in_srgb
 from vistdesk.album.photo import Photo, UnreadableError, check_size, readable_path
-from vistdesk.album.raw import is_raw, raw_facts, raw_picture
+from vistdesk.album.raw import is_raw, raw_facts, raw_picture, tiff_tags
 
 DISPLAY_SIZE = 2048
 _NEAR_ENOUGH = 0.95
@@ -47,14 +49,15 @@ def read_photo(path: Path) -> Photo:
                 width, height = image.size[::-1] if _orientation(image) in _SIDEWAYS else image.size
                 taken, position = metadata.capture_time(exif, image.info.get("xmp")), metadata.position(exif)
                 _check_whole(image, path)
-        digest = read_id(path)
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]
     taken, clock = (taken, True) if taken else metadata.time_in_name(path.stem)
     return Photo(digest, readable_path(path.absolute()), width, height, taken, position, clock=clock)
 
 
-def read_id(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+def raw_time(path: Path) -> datetime | None:
+    with _explained(path):
+        return metadata.capture_time(tiff_tags(path)) or metadata.capture_time(raw_facts(path)[1])
 
 
 def decoded(path: Path, side: int) -> Image.Image:
@@ -67,10 +70,10 @@ def decoded(path: Path, side: int) -> Image.Image:
         with _opened(path) as image:
             scale = _NEAR_ENOUGH * side / max(image.size)
             image.draft(None, (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
-            orientation, profile = _orientation(image), image.info.get("icc_profile")
-            picture = _in_bytes(image)
+            orientation = _orientation(image)
+            picture = in_bytes(image)
             picture.thumbnail((side, side), Image.Resampling.LANCZOS)
-            picture = _in_srgb(picture, profile)
+            picture = in_srgb(picture, image.info)
         return picture.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else picture
 
 
@@ -171,27 +174,3 @@ def _exif(image: Image.Image) -> Image.Exif:
     except (ValueError, SyntaxError, struct.error):
         image.info.pop("exif", None)
         return Image.Exif()
-
-
-def _in_bytes(picture: Image.Image) -> Image.Image:
-    """In a mode of eight bits a channel that can be resized smoothly."""
-    if picture.mode.startswith("I") or picture.mode == "F":
-        floats = picture.convert("F")
-        brightest = floats.getextrema()[1]
-        assert not isinstance(brightest, tuple)
-        # Sensors put 10, 12 or 14 bits into 16.
-        white = next((top for top in (1, 255, 1023, 4095, 16383, 65535) if brightest <= top), brightest)
-        return floats.point(lambda value: value * (255 / white)).convert("L")
-    if picture.has_transparency_data:
-        return picture.convert("RGBA")
-    return picture.convert("RGB") if picture.mode in ("1", "P") else picture
-
-
-def _in_srgb(picture: Image.Image, profile: bytes | None) -> Image.Image:
-    if picture.mode == "RGBA":
-        picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
-    if profile:
-        with suppress(ImageCms.PyCMSError):  # a profile that does not fit the pixels says nothing about them
-            srgb = ImageCms.createProfile("sRGB")
-            picture = ImageCms.profileToProfile(picture, io.BytesIO(profile), srgb, outputMode="RGB") or picture
-    return picture.convert("RGB")

@@ -70,13 +70,17 @@ def everything(album: Album) -> Selection:
 
 
 def chosen(album: Album, selection: Selection, copies: Path | None = None, report: Report = unreported) -> Chosen:
-    """The selected photos, with their display copies written into `copies`."""
-    wanted = album.only([album.photos[i] for i in sorted({*selection.picks, *selection.companions})])
+    """The selected photos, with their display copies written into `copies`.
+
+    A pick that is damaged gives its place to its first companion.
+    """
+    damaged = {file.path for file in album.skipped}
+    selected = [album.photos[i] for i in sorted({*selection.picks, *selection.companions})]
+    wanted = album.only([photo for photo in selected if photo.path not in damaged])
     wanted = copied(wanted, copies, report) if copies else wanted
     sound = set(wanted.photos)
-
-    def photos(places: Sequence[int]) -> tuple[Photo, ...]:
-        return tuple(album.photos[i] for i in places if album.photos[i] in sound)
-
-    companions = {album.photos[pick].id: photos(selection.beside(pick)) for pick in set(selection.companions.values())}
-    return Chosen(photos(sorted(selection.picks)), companions, wanted.skipped)
+    groups = [[i for i in (pick, *selection.beside(pick)) if album.photos[i] in sound] for pick in selection.picks]
+    shown = [tuple(album.photos[i] for i in group) for group in sorted(filter(None, groups))]
+    return Chosen(
+        tuple(group[0] for group in shown), {group[0].id: group[1:] for group in shown if group[1:]}, wanted.skipped
+    )

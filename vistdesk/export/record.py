@@ -14,7 +14,8 @@ def photo_record(photo: Photo, companions: Sequence[Photo] = ()) -> dict[str, An
         "path": photo.path,
         "width": photo.width,
         "height": photo.height,
-        "taken": (photo.taken if photo.clock else photo.taken.date()).isoformat() if photo.taken else None,
+        "taken": photo.taken
+        and (photo.taken.isoformat(timespec="seconds") if photo.clock else str(photo.taken.date())),
         "position": list(photo.position) if photo.position else None,
         "place": photo.place,
     } | ({"companions": [photo_record(companion) for companion in companions]} if companions else {})

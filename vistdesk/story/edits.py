@@ -6,6 +6,7 @@ from functools import partial
 from typing import Literal
 
 from vistdesk.album.photo import Photo
+from vistdesk.album.selection import MAX_COMPANIONS
 from vistdesk.errors import VistdeskError
 from vistdesk.story.chapters import divide
 from vistdesk.story.limits import MAX_PHOTOS, MAX_SENTENCE, checked
@@ -67,9 +68,18 @@ def turned(story: Story, photo: str, quarters: int) -> Story:
 def with_photos(
     story: Story, photos: Iterable[Photo], companions: Mapping[str, tuple[Photo, ...]] | None = None
 ) -> Story:
-    """Add those that the story does not have yet, at its end."""
+    """Add those that the story does not have yet, at its end, and new companions wherever there is room.
+
+    A companion that is added gets a sentence of its own, and is not shown twice.
+    """
     have = {moment.photo.id for moment in story.moments}
-    moments = [*story.moments, *(Moment(p, (companions or {}).get(p.id, ())) for p in photos if p.id not in have)]
+    moments = [*story.moments, *(Moment(photo) for photo in photos if photo.id not in have)]
+    told = {moment.photo.id for moment in moments}
+    shown = told | {photo.id for moment in moments for photo in moment.companions}
+    for i, moment in enumerate(moments):
+        beside = [photo for photo in moment.companions if photo.id not in told]
+        beside += [photo for photo in (companions or {}).get(moment.photo.id, ()) if photo.id not in shown]
+        moments[i] = replace(moment, companions=tuple(beside[:MAX_COMPANIONS]))
     if len(moments) > MAX_PHOTOS:
         raise VistdeskError(f"That makes {len(moments)} photos, and a story holds {MAX_PHOTOS}. Choose fewer.")
     return _arranged(story, moments)

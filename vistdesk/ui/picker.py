@@ -158,7 +158,7 @@ class PickerDialog(QDialog):
 
     def _open(self, name: str, turns: int, side: int) -> Image:
         album = self._picker.album
-        return decoded(album.files[album.photos[int(name)].id], side)
+        return album.read(album.photos[int(name)], partial(decoded, side=side))
 
     def _number(self, pick: int) -> int:
         return sum(other <= pick for other in self.selection.picks)

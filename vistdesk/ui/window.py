@@ -114,7 +114,7 @@ class Window(QMainWindow):
     def generate(self) -> None:
         self.banner.hide()
         if self.header.generate.hasFocus():  # about to be disabled, which would pass the focus to any button
-            self._views.currentWidget().setFocus()
+            (self.story_view if self.story_view.isVisible() else self.graph_view.canvas).setFocus()
         self.session.generate()
 
     def cancel(self) -> None:
