@@ -107,6 +107,18 @@ def test_a_colour_space_that_a_heic_names_is_applied(tmp_path, primaries, transf
     assert copy_of(tmp_path / "a.heic").getpixel((8, 8)) == pytest.approx(shown, abs=5)
 
 
+@pytest.mark.parametrize("suffix", ["jpg", "bmp"])
+def test_a_large_file_is_known_again_and_told_from_a_retouched_one(tmp_path, suffix):
+    picture = Image.fromarray(np.random.default_rng(0).integers(0, 256, (1200, 1200, 3), np.uint8))
+    paths = [tmp_path / f"{name}.{suffix}" for name in ("a", "copy", "retouched")]
+    for path in paths:
+        if path.stem == "retouched":
+            picture.paste("black", (400, 440, 420, 460))
+        picture.save(path, quality=95)
+    first, copy, retouched = (read_photo(path).id for path in paths)
+    assert first == copy != retouched
+
+
 def test_a_date_in_xmp_counts(tmp_path):
     path = make_photo(tmp_path / "a.jpg", xmp=b'<x photoshop:DateCreated="2021-07-04T18:30:05+02:00"/>')
     assert read_photo(path).taken.isoformat() == "2021-07-04T18:30:05"

@@ -16,7 +16,7 @@ class UnreadableError(Exception):
 @dataclass(frozen=True)
 class Photo:
     id: str
-    """A digest of the file's bytes. It also names the display copy."""
+    """A digest of the file. It also names the display copy."""
     path: str
     """Where the original was, for people to read. A story never opens it again."""
     width: int

@@ -31,6 +31,7 @@ _UPRIGHT = {
     5: _T.TRANSPOSE, 6: _T.ROTATE_270, 7: _T.TRANSVERSE, 8: _T.ROTATE_90,
 }  # fmt: skip
 _DAMAGED = "the image is damaged or cut short"
+_PIECES, _PIECE = 5, 65_536
 _SIDEWAYS = (5, 6, 7, 8)
 _LAST_BYTES = {"JPEG": b"\xff\xd9", "MPO": b"\xff\xd9", "PNG": b"IEND\xaeB`\x82"}
 
@@ -40,7 +41,7 @@ Image.MAX_IMAGE_PIXELS = None  # Pillow's guard trips on 200-megapixel phones; c
 
 def read_photo(path: Path) -> Photo:
     with _explained(path):
-        if is_raw(path):
+        if noisy := is_raw(path):
             (width, height), exif = raw_facts(path)
             taken, position = metadata.capture_time(exif), metadata.position(exif)
         else:
@@ -49,8 +50,8 @@ def read_photo(path: Path) -> Photo:
                 width, height = image.size[::-1] if _orientation(image) in _SIDEWAYS else image.size
                 taken, position = metadata.capture_time(exif, image.info.get("xmp")), metadata.position(exif)
                 _check_whole(image, path)
-        with path.open("rb") as file:
-            digest = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+                noisy = image.format in ("JPEG", "MPO", "HEIF", "AVIF")
+        digest = _digest(path, sampled=noisy)
     taken, clock = (taken, True) if taken else metadata.time_in_name(path.stem)
     return Photo(digest, readable_path(path.absolute()), width, height, taken, position, clock=clock)
 
@@ -136,6 +137,22 @@ def _opened(path: Path) -> Iterator[Image.Image]:
     with Image.open(path, formats=_FORMATS) as image:
         check_size(*image.size)
         yield image
+
+
+def _digest(path: Path, *, sampled: bool) -> str:
+    """Of all its bytes or, to spare reading a whole card, of its length and of pieces from end to end.
+
+    Pieces do for lossy and RAW files, where another picture changes the length or bytes all over.
+    """
+    with path.open("rb") as file:
+        size = path.stat().st_size
+        if not sampled or size <= 2 * _PIECES * _PIECE:
+            return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        digest = hashlib.sha256(size.to_bytes(8))
+        for i in range(_PIECES):
+            file.seek((size - _PIECE) * i // (_PIECES - 1))
+            digest.update(file.read(_PIECE))
+        return digest.hexdigest()[:32]
 
 
 def _check_whole(image: Image.Image, path: Path) -> None:
