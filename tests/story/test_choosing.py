@@ -51,6 +51,8 @@ def test_a_name_that_was_asked_for_must_appear():
     [
         ("to dance", "We danced all night.", []),
         ("gets tired", "We were getting hungry.", ["leaves out an idea"]),
+        ("looks up", "We looked up at the dome.", []),
+        ("takes off", "We thanked the pilots.", ["leaves out an idea"]),
         ("to thank Aunt Bea", "We thanked Aunt Bea.", []),
     ],
 )

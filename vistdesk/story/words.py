@@ -47,9 +47,11 @@ def stems(text: str) -> list[str]:
 
 
 def expresses(idea: str, sentence: str) -> bool:
-    """Whether the sentence holds at least half of the idea's telling words."""
-    wanted = {stem for stem in map(_root, content_words(idea)) if stem not in _LIGHT_VERBS}
-    return 2 * len(wanted & set(map(_root, content_words(sentence)))) >= len(wanted)
+    """Whether the sentence holds at least half of the idea's telling words, or all of one such as "looks up"."""
+    if wanted := set(map(_root, content_words(idea))) - _LIGHT_VERBS:
+        return 2 * len(wanted & set(map(_root, content_words(sentence)))) >= len(wanted)
+    wanted, found = ({_root(word) for word in re.findall(r"\w+", text.lower())} - {"to"} for text in (idea, sentence))
+    return wanted <= found
 
 
 def _root(word: str) -> str:
