@@ -12,7 +12,7 @@ from typing import Any, get_args
 import click
 
 from vistdesk import __version__
-from vistdesk.album.gathering import Album, require_photos, staging_folder, summary
+from vistdesk.album.gathering import require_photos, staging_folder, summary
 from vistdesk.album.selection import MAX_COMPANIONS, Chosen
 from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export as export_story
@@ -209,7 +209,7 @@ def photos(paths: tuple[Path, ...], pick: int | None, keep: tuple[Path, ...], co
     else:
         for record in records:
             click.echo("\n  + ".join(map(_facts, [record, *record.get("companions", ())])))
-    require_photos(Album(album.photos, album.skipped, {}), paths)
+    require_photos(album.photos, album.skipped, paths)
     _warn(album)
 
 

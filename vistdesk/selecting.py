@@ -10,7 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from vistdesk.album.gathering import Album, gather, require_photos
-from vistdesk.album.parallel import Report
+from vistdesk.album.parallel import Report, described
 from vistdesk.album.photo import readable_path
 from vistdesk.album.selection import FEW, Chosen, Selection, chosen, everything
 from vistdesk.errors import VistdeskError
@@ -50,7 +50,7 @@ def select(paths: Sequence[Path], wishes: Wishes, copies: Path | None = None) ->
             )
         found = chosen(album, selection, copies, report)
     if copies:
-        require_photos(Album(found.photos, found.skipped, {}), paths)
+        require_photos(found.photos, found.skipped, paths)
         if len(selection.picks) < len(album.photos):
             print(
                 f"Picked {len(found.photos)} of {len(album.photos):,} photos. --pick N says how many.", file=sys.stderr
@@ -61,20 +61,25 @@ def select(paths: Sequence[Path], wishes: Wishes, copies: Path | None = None) ->
 def _pick(album: Album, wishes: Wishes, report: Report) -> tuple[Album, Selection]:
     from vistdesk.album.picking import Picker
 
+    musts = _places_of(wishes.keep, album) if wishes.keep else set()
+    picker = Picker(album)
+    picks = picker.pick(wishes.pick, musts, report=report)
+    companions = picker.companions(picks, wishes.companions, report)
+    return picker.examined, Selection(frozenset(picks), companions=companions)
+
+
+def _places_of(kept: Sequence[Path], album: Album) -> set[int]:
     places = {
         os.path.realpath(file): i
         for i, photo in enumerate(album.photos)
         for file in (album.files[photo.id], *album.twins[photo.id])
     }
-    musts = set()
-    for path in wishes.keep:
+    found = set()
+    for path in kept:
         if (file := os.path.realpath(path)) not in places:
             raise VistdeskError(f"{readable_path(path)}: --keep must name one of the photos that were read.")
-        musts.add(places[file])
-    picker = Picker(album)
-    picks = picker.pick(wishes.pick, musts, report=report)
-    companions = picker.companions(picks, wishes.companions, report)
-    return album.only(album.photos, picker.skipped), Selection(frozenset(picks), companions=companions)
+        found.add(places[file])
+    return found
 
 
 @contextmanager
@@ -83,7 +88,7 @@ def _reported() -> Iterator[Report]:
     with tqdm(bar_format="{percentage:3.0f}%|{bar:24}| {desc}", total=1, leave=False, disable=None, delay=0.5) as bar:
 
         def report(doing: str, done: int, total: int) -> None:
-            bar.set_description_str(f"{doing} ({done:,} of {total:,})" if total else doing, refresh=False)
+            bar.set_description_str(described(doing, done, total), refresh=False)
             bar.n = done / (total or 1)
             bar.update(0)
 

@@ -1,7 +1,7 @@
 """Turn the paths that a user gives into an ordered album."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -90,13 +90,13 @@ def copied(album: Album, copies: Path, report: Report = unreported) -> Album:
     return album.only([photo for photo, reason in outcomes if not reason], damaged)
 
 
-def require_photos(album: Album, paths: Sequence[Path]) -> Album:
-    """Refuse an album without photos, saying what became of each file."""
-    if album.photos:
-        return album
-    if not album.skipped:
+def require_photos(photos: Sized, skipped: Sequence[Skipped], paths: Sequence[Path]) -> None:
+    """Refuse to go on without photos, saying what became of each file."""
+    if photos:
+        return
+    if not skipped:
         raise VistdeskError(f"There are no photos in {', '.join(map(readable_path, paths))}.")
-    raise VistdeskError(f"There is no photo to use. {summary(album.skipped)}")
+    raise VistdeskError(f"There is no photo to use. {summary(skipped)}")
 
 
 def summary(skipped: Sequence[Skipped], most: int | None = _NAMED_IN_SUMMARY) -> str:

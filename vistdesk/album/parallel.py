@@ -21,6 +21,10 @@ def unreported(doing: str, done: int, total: int) -> None:
     pass
 
 
+def described(doing: str, done: int, total: int) -> str:
+    return f"{doing} ({done:,} of {total:,})" if total else doing
+
+
 def each_file(
     doing: str, work: Callable[[T], R], items: Sequence[T], report: Report
 ) -> Iterator[tuple[T, R | UnreadableError]]:

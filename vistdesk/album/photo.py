@@ -56,9 +56,6 @@ class Skipped:
     path: str
     reason: str
 
-    def __str__(self) -> str:
-        return f"{self.path}: {self.reason}"
-
 
 def readable_path(path: Path) -> str:
     """The path as valid Unicode, which a name in a legacy encoding is not."""

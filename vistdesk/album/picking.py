@@ -51,6 +51,11 @@ class Picker:
         """Files whose damage showed only when they were decoded."""
         return list(self._damaged.values())
 
+    @property
+    def examined(self) -> Album:
+        """The album, with those files among its skipped."""
+        return self.album.only(self.album.photos, self.skipped)
+
     def pick(
         self,
         count: int | None,

@@ -67,7 +67,7 @@ class Library:
         row = _row(story)
         with self._transaction() as db:
             self._update(db, story_id, row)
-            _index(db, story_id, story)
+            _index(db, story_id, story, row)
 
     def set_deleted(self, story_id: int, deleted: bool) -> None:
         """Hide a story, or bring it back. It goes for good when the last window closes."""
@@ -178,7 +178,7 @@ def _insert(db: Database, story: Story) -> int:
     story_id = int(
         db.execute(f"INSERT INTO stories ({', '.join(row)}) VALUES (:{', :'.join(row)})", row).lastrowid or 0
     )
-    _index(db, story_id, story)
+    _index(db, story_id, story, row)
     return story_id
 
 
@@ -195,8 +195,8 @@ def _row(story: Story) -> dict[str, object]:
     }
 
 
-def _index(db: Database, story_id: int, story: Story) -> None:
-    terms = " ".join(dict.fromkeys(search.terms(f"{story.title.text}\n{search.words_of(story)}")))
+def _index(db: Database, story_id: int, story: Story, row: dict[str, object]) -> None:
+    terms = " ".join(dict.fromkeys(search.terms(f"{row['title']}\n{row['words']}")))
     db.execute("INSERT OR REPLACE INTO search (rowid, terms) VALUES (?, ?)", [story_id, terms])
     db.execute("DELETE FROM copies WHERE story = ?", [story_id])
     db.conn.executemany("INSERT OR IGNORE INTO copies VALUES (?, ?)", [(story_id, p.copy) for p in story.photos])

@@ -113,7 +113,7 @@ def pinned(story: Story, photo: str, idea: Idea) -> Story:
     if not idea.text:
         return story
     old = moment.steering
-    known = Idea(idea.side, idea.text) in old.typed or idea.text in getattr(moment.commonsense, idea.side)
+    known = idea in old.typed or idea.text in getattr(moment.commonsense, idea.side)
     steering = Steering(
         pinned=(*(other for other in old.pinned if other.side != idea.side), idea),
         banned=_without(old.banned, idea),

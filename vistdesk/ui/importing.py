@@ -62,12 +62,13 @@ class Importer(QObject):
     def _read(
         self, paths: Sequence[Path], by_time: bool, room: int, report: Report
     ) -> Chosen | tuple[Picker, list[int]]:
-        album = require_photos(gather(paths, report, by_time=by_time), paths)
+        album = gather(paths, report, by_time=by_time)
+        require_photos(album.photos, album.skipped, paths)
         if len(album.photos) <= FEW:
             return self._copy(album, everything(album), report)
         picker = Picker(album)
         picks = picker.pick(None if room >= usual_count(album.photos) else room, report=report)
-        require_photos(album.only([album.photos[i] for i in picks], picker.skipped), paths)
+        require_photos(picks, picker.examined.skipped, paths)
         return picker, picks
 
     def _read_picture(self, picture: QImage, report: Report) -> Chosen:
@@ -79,7 +80,7 @@ class Importer(QObject):
 
     def _copy(self, album: Album, selection: Selection, report: Report) -> Chosen:
         found = chosen(album, selection, self._session.library.copies, report)
-        require_photos(album.only(found.photos, found.skipped), [])
+        require_photos(found.photos, found.skipped, [])
         return found
 
     def _ask(self, then: Callable[[Future[Any]], object], room: int, future: Future[Any]) -> None:
@@ -89,10 +90,9 @@ class Importer(QObject):
         picker, picks = future.result()
 
         def copy() -> None:
-            album = picker.album.only(picker.album.photos, picker.skipped)
-            self.errand.run(partial(self._copy, album, dialog.selection), then)
+            self.errand.run(partial(self._copy, picker.examined, dialog.selection), then)
 
-        skipped = [*picker.album.skipped, *picker.skipped]
+        skipped = picker.examined.skipped
         dialog = PickerDialog(
             self._window, picker, Selection(frozenset(picks)), room, summary(skipped) if skipped else ""
         )

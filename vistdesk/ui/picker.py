@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 
 from PIL.Image import Image
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, QStringListModel, Qt
@@ -96,7 +97,7 @@ class PickerDialog(QDialog):
         self.selection, self._picker = selection, picker
         self._room = min(room, len(picker.album.photos))
         self._proposing = Errand(self)
-        self.names = [photo.path.replace("\\", "/").rpartition("/")[2] for photo in picker.album.photos]
+        self.names = [Path(photo.path).name for photo in picker.album.photos]
         self.pictures = Pictures(self._open, self)
         self.picks, self.album = _Tiles(self, "Photos in the story", _PICK_CELL), _Tiles(self, "All photos", _CELL)
         self.count = named(QSpinBox(minimum=1, maximum=self._room), "How many photos")

@@ -14,6 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QMainWindow, QMessageBox, QStackedWidget
 
+from vistdesk.album.parallel import described
 from vistdesk.album.reading import open_copy
 from vistdesk.errors import VistdeskError
 from vistdesk.export.text import as_text
@@ -181,8 +182,7 @@ class Window(QMainWindow):
         if errand.busy:
             doing, done, total = errand.progress
             for activity in (self.activity, self.invitation.activity):
-                label = f"{doing} ({done:,} of {total:,})" if total else doing
-                activity.show_progress(label, 100 * done // total if total else None)
+                activity.show_progress(described(doing, done, total), 100 * done // total if total else None)
         elif progress:
             self.activity.show_progress(progress.label, None if progress.stage == "load" else progress.percent)
         elif session.working:
