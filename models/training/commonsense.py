@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from models.training.corpus import DEFAULT_PATH, CorpusPhoto, read_corpus
+from models.training.corpus import CORPUS, CorpusPhoto, read_corpus
 from models.training.lora import MODELS, Recipe, train
 from models.training.packing import Lesson
 from vistdesk.story.prompts import Relation, commonsense_prompt
@@ -91,7 +91,7 @@ def _passes(scenes: Sequence[list[Lesson]]) -> list[list[Lesson]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("atomic", type=Path, help="gzipped TSV with the columns head, relation, tail and split")
-    parser.add_argument("--corpus", type=Path, default=DEFAULT_PATH)
+    parser.add_argument("--corpus", type=Path, nargs="+", default=CORPUS)
     parser.add_argument("--events", type=int, default=2000, help="how many ATOMIC events to train on")
     parser.add_argument("--out", type=Path, default=MODELS / RECIPE.name)
     args = parser.parse_args()

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from models.training.corpus import DEFAULT_PATH, CorpusStory, read_corpus
+from models.training.corpus import CORPUS, CorpusStory, read_corpus
 from models.training.lora import MODELS, Recipe, train
 from models.training.packing import Lesson
 from vistdesk.story import prompts
@@ -107,7 +107,7 @@ def _words(text: str) -> set[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, default=DEFAULT_PATH)
+    parser.add_argument("--corpus", type=Path, nargs="+", default=CORPUS)
     parser.add_argument("--epochs", type=int, default=2)
     parser.add_argument("--out", type=Path, default=MODELS / RECIPE.name)
     args = parser.parse_args()
