@@ -11,12 +11,14 @@ from typing import Any
 
 import torch
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from torch.nn.functional import cross_entropy, pad
 from transformers import AutoModelForCausalLM, AutoTokenizer, get_linear_schedule_with_warmup
 
+from models.training.hastening import hasten
 from models.training.packing import Lesson, Pack, pack
-from vistdesk.inference.catalog import LANGUAGE
+from vistdesk.inference import int8
+from vistdesk.inference.catalog import ADAPTER_WEIGHTS, LANGUAGE
 from vistdesk.inference.devices import pick_device, pick_dtype
 
 MODELS = Path(__file__).parents[1]
@@ -31,9 +33,12 @@ class Recipe:
     name: str
     rank: int
     learning_rate: float
+    frozen_layers: int = 0
+    """How many of the lowest layers are left as they are, which spares them the backward pass."""
 
 
-def train(recipe: Recipe, steps: Sequence[Step], held_out: Step, out: Path) -> None:
+def train(recipe: Recipe, steps: Sequence[Step], held_out: Step, out: Path, start: Path | None = None) -> None:
+    """`start` is the folder of an adapter to go on from."""
     torch.manual_seed(0)
     device = pick_device("auto")
     tokenizer = AutoTokenizer.from_pretrained(LANGUAGE.repo)
@@ -47,6 +52,11 @@ def train(recipe: Recipe, steps: Sequence[Step], held_out: Step, out: Path) -> N
     for module in model.modules():
         # Autocast already rounds each adapter's input; PEFT's own cast would copy it twice more.
         module.cast_input_dtype_enabled = False
+    if start:
+        set_peft_model_state_dict(model, load_file(start / ADAPTER_WEIGHTS))
+    base.model.layers[: recipe.frozen_layers].requires_grad_(False)
+    if base.dtype == torch.float32 and int8.is_fast(device):
+        hasten(base)
     weights = [p for p in model.parameters() if p.requires_grad]
     optimizer = torch.optim.AdamW(weights, lr=recipe.learning_rate, weight_decay=0.01, fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, len(steps) // 25, len(steps))
@@ -96,7 +106,7 @@ def train(recipe: Recipe, steps: Sequence[Step], held_out: Step, out: Path) -> N
     print("held-out loss", log["held_out_after"], flush=True)
     model.peft_config["default"].save_pretrained(str(out))
     halved = {name: w.half().cpu() for name, w in get_peft_model_state_dict(model).items()}
-    save_file(halved, out / "adapter_model.safetensors")
+    save_file(halved, out / ADAPTER_WEIGHTS)
     (out / "training.json").write_text(json.dumps(asdict(recipe) | log, indent=2) + "\n")
     checkpoint.unlink(missing_ok=True)
 
@@ -105,7 +115,7 @@ def token_losses(model: Any, one: Pack) -> torch.Tensor:
     """The cross-entropy of each label. The output layer runs on labelled tokens alone."""
     device = model.device
     # A CPU compiles and caches kernels for each length that it meets, so keep the lengths few.
-    padding = (0, -len(one.tokens) % 32)
+    padding = (0, -len(one.tokens) % 16)
     mask = pad(one.mask, padding * 2)
     bias = torch.zeros_like(mask, dtype=model.dtype).masked_fill(~mask, torch.finfo(model.dtype).min)
     with torch.autocast(device.type, model.dtype, enabled=model.dtype != torch.float32):

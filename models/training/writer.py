@@ -14,7 +14,7 @@ from vistdesk.story import prompts
 from vistdesk.story.prompts import Beat, Brief
 from vistdesk.story.words import names
 
-RECIPE = Recipe("writer", rank=16, learning_rate=7e-4)
+RECIPE = Recipe("writer", rank=16, learning_rate=6e-4)
 STORIES_A_STEP = 2
 
 
@@ -48,8 +48,9 @@ def lessons(
         people=story.people if whole or names(story.people, text) else "",
         earlier="" if opens else story.photos[kept[0] - 1].sentence,
     )
-    found = [Lesson("occasion", prompts.occasion_prompt(captions), story.occasion)]
-    unnamed = [given for given in (brief.place, brief.people) if given]
+    typed = story.occasion if story.occasion_typed else ""
+    found = [] if typed else [Lesson("occasion", prompts.occasion_prompt(captions), story.occasion)]
+    unnamed = [given for given in (typed, brief.place, brief.people) if given]
     told: list[tuple[Beat, str]] = []
     for n, (i, photo) in enumerate(zip(kept, photos, strict=True)):
         named = [given for given in unnamed if names(given, photo.sentence)]
@@ -62,11 +63,11 @@ def lessons(
             photo.after,
             photo.time,
             photo.note,
-            stressed=tuple(getattr(photo, side) for side in photo.expresses if rng.random() < 0.4),
-            mention=tuple(given for given in named if rng.random() < 0.7),
+            stressed=tuple(getattr(photo, side) for side in photo.expresses if rng.random() < 0.5),
+            mention=tuple(given for given in named if rng.random() < 0.9),
         )
         found.append(Lesson("sentence", prompts.sentence_prompt(brief, told, beat), photo.sentence))
-        if n + 1 < len(kept) and rng.random() < 0.06:
+        if n + 1 < len(kept) and rng.random() < 0.03:
             prompt = prompts.sentence_prompt(brief, told, beat, photos[n + 1].sentence)
             found.append(Lesson("rewrite", prompt, photo.sentence))
         told.append((beat, photo.sentence))
@@ -82,22 +83,20 @@ def varied_lessons(story: CorpusStory, corpus: Sequence[CorpusStory], rng: rando
     """Mostly the story as it is; sometimes as one or two photos, a chapter, or a long album."""
     count = len(story.photos)
     draw = rng.random()
-    if draw < 0.04:
+    if draw < 0.02:
         return lessons(story, [0], rng)
-    if draw < 0.08:
+    if draw < 0.04:
         return lessons(story, [0, count - 1], rng)
-    if draw < 0.14:
+    if draw < 0.09:
         return lessons(story, range(rng.randint(1, count - 2), count), rng, chapter=True)
-    if draw < 0.16:
+    if draw < 0.11:
         return lessons(story, range(count - 1), rng, chapter=True)
-    if draw < 0.22:
+    if draw < 0.14:
         kin = [s for s in corpus if s is not story and _words(s.occasion) & _words(story.occasion)]
         captions = [photo.caption for s in [story, *kin] for photo in s.photos]
         return lessons(story, range(count), rng, others=rng.choices(captions, k=rng.randint(9, 12) - count))
-    if draw < 0.27:
-        # As the user might type the occasion.
-        story = replace(story, occasion=story.occasion.capitalize())
-        return [lesson for lesson in lessons(story, range(count), rng) if lesson.task != "occasion"]
+    if draw < 0.18 and not story.occasion_typed:
+        story = replace(story, occasion=story.occasion.capitalize(), occasion_typed=True)
     return lessons(story, range(count), rng)
 
 
@@ -109,6 +108,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, nargs="+", default=CORPUS)
     parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--start", type=Path, help="the folder of an adapter to go on from")
+    parser.add_argument("--frozen-layers", type=int, default=0, help="how many of the lowest to leave as they are")
     parser.add_argument("--out", type=Path, default=MODELS / RECIPE.name)
     args = parser.parse_args()
     rng = random.Random(0)
@@ -119,7 +120,7 @@ def main() -> None:
         varied_lessons(story, stories, rng) for _ in range(args.epochs) for story in rng.sample(stories, len(stories))
     ]
     steps = [groups[i : i + STORIES_A_STEP] for i in range(0, len(groups), STORIES_A_STEP)]
-    train(RECIPE, steps, held_out, args.out)
+    train(replace(RECIPE, frozen_layers=args.frozen_layers), steps, held_out, args.out, args.start)
 
 
 if __name__ == "__main__":

@@ -56,7 +56,7 @@ class Beat:
     stressed: tuple[str, ...] = ()
     """Which of `before` and `after`, by their text, the sentence must express."""
     mention: tuple[str, ...] = ()
-    """The place or people that the sentence must name."""
+    """The occasion, place or people that the sentence must name."""
 
 
 Told = Sequence[tuple[Beat, str]]
@@ -82,12 +82,12 @@ def occasion_prompt(captions: Sequence[str]) -> str:
 
 
 def sentence_prompt(brief: Brief, told: Told, beat: Beat, successor: str = "") -> str:
-    return f"{_story(brief, told)}{_beat(beat)}{_line('Followed by', successor)}Story:"
+    return f"{_story(brief, told)}{_beat(beat)}{_line('Followed by', successor)}Story, {brief.tone}:"
 
 
 def bridge_prompt(brief: Brief, told: Told, idea: str) -> str:
     """Ask for a sentence between the last two of `told`."""
-    return f"{_story(brief, told)}\n{_line('Go back to', told[-2][1])}{_line('Idea', idea)}Bridge:"
+    return f"{_story(brief, told)}\n{_line('Go back to', told[-2][1])}{_line('Idea', idea)}Bridge, {brief.tone}:"
 
 
 def title_prompt(brief: Brief, told: Told) -> str:
@@ -103,11 +103,11 @@ def _story(brief: Brief, told: Told) -> str:
     return "".join(
         [
             occasion_prompt(brief.captions) + answer(brief.occasion),
-            _line("Voice", f"{brief.voice}, {brief.tone}"),
+            _line("Voice", brief.voice),
             _line("Place", brief.place),
             _line("People", brief.people),
             _line("Earlier", brief.earlier),
-            *(f"{_beat(beat)}Story:{answer(sentence)}" for beat, sentence in told[-HISTORY:]),
+            *(f"{_beat(beat)}Story, {brief.tone}:{answer(sentence)}" for beat, sentence in told[-HISTORY:]),
         ]
     )
 
