@@ -8,7 +8,7 @@ import multiprocessing
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -23,6 +23,8 @@ from vistdesk.story.value import Settings
 from vistdesk.telling import Teller
 
 BUDGET_SECONDS, BUDGET_GIGABYTES = 60, 5
+STOCK = replace(CAPTIONER, repo="HuggingFaceTB/SmolVLM-256M-Instruct", megabytes=517)
+"""The yardstick is the smallest captioner there is, half the size of ours."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def stock(options: Options) -> Result:
     import torch
     from transformers import AutoModelForImageTextToText, AutoProcessor
 
-    folder = downloads.fetch([CAPTIONER], lambda progress: None)[CAPTIONER]
+    folder = downloads.fetch([STOCK], lambda progress: None)[STOCK]
     processor = AutoProcessor.from_pretrained(folder, do_image_splitting=False)
     model = AutoModelForImageTextToText.from_pretrained(folder, dtype=torch.float32)
     load = time.perf_counter() - started

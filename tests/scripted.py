@@ -13,7 +13,7 @@ from vistdesk import pipeline
 from vistdesk.errors import VistdeskError
 from vistdesk.inference.protocols import Models, Sight
 from vistdesk.progress import Progress
-from vistdesk.story.choosing import Draft
+from vistdesk.story.prompts import Draft
 
 
 def make_photo(path, shade=0, size=(64, 48), **options):
@@ -63,13 +63,14 @@ class Scripted:
 
     def sentences(self, brief, told, beat, successor, seed):
         self.calls.append(("sentence", brief, told, beat, successor))
+        teller = {"we": "us", "I": "me", "they": "them"}[brief.voice]
         names = "".join(f" with {name}" for name in (*beat.mention, *beat.stressed, beat.note) if name)
-        return [Draft(f"Up went {beat.caption[:-1].lower()}{names}, draw {seed % 10000}.", -1)]
+        return [Draft(f"Up went {beat.caption[:-1].lower()}{names} for {teller}, take {seed % 10000}.", -1)]
 
     def bridges(self, gaps, seed):
         self.calls += [("bridge", *gap) for gap in gaps]
         return [
-            [Draft(f"Then came the wish {idea}, draw {seed % 10000}.", -0.5 - _number(idea) % 100 / 100)]
+            [Draft(f"Then came the wish {idea}, take {seed % 10000}.", -0.5 - _number(idea) % 100 / 100)]
             for _, _, idea in gaps
         ]
 

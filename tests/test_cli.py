@@ -211,3 +211,40 @@ def test_without_a_display_the_window_and_doctor_say_so(run, monkeypatch, home):
     ).stdout
     for expected in ("no display", str(home), "SmolVLM", "writer: ready", "Device"):
         assert expected in report
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "A café.\nA dog.\nA dog.\n".encode(),
+        "\ufeff1. A café.\r\n\r\n2) A dog. \r\n- A  dog.".encode(),
+        "A cafe\u0301.\rA dog.\r---\rA dog.".encode("utf-16"),
+        "A café.\nA dog.\nA dog.\n".encode("cp1252"),
+    ],
+)
+def test_a_story_is_told_from_captions_however_they_were_saved(run, scripted, tmp_path, content):
+    (tmp_path / "day.txt").write_bytes(content)
+    told = json.loads(run("tell", "--captions", tmp_path / "day.txt", "--json").stdout)
+    assert [photo["caption"] for photo in told["photos"]] == ["A café.", "A dog.", "A dog."]
+    assert (told["min_length"], told["max_length"], scripted.asked("see")) == (3, 5, [])
+    assert run("export", told["id"], tmp_path / "day.html").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (None, "day.txt: No such file"),
+        (b"\n \n", "day.txt: it has no captions"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF\0\x01\x81\x8d", "day.txt: it is not plain text"),
+        (b"A dog.\n" + b"x" * 201, "day.txt, line 2: The caption has 201 characters"),
+        (b"A dog.\n" * 201, "day.txt, line 201: a story holds at most 200"),
+        (b"A dog.\n" * 50_000, "day.txt: it is larger than 200 KB"),
+    ],
+    ids=range(6),
+)
+def test_bad_captions_are_refused_before_any_model_loads(run, loads, tmp_path, content, message):
+    if content:
+        (tmp_path / "day.txt").write_bytes(content)
+    result = run("tell", "--captions", tmp_path / "day.txt")
+    assert (result.exit_code, loads) == (1, [])
+    assert message in result.stderr

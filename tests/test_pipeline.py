@@ -6,7 +6,7 @@ from tests.scripted import Scripted, tell
 from vistdesk import pipeline
 from vistdesk.album.gathering import copied, gather
 from vistdesk.story import edits
-from vistdesk.story.choosing import Draft
+from vistdesk.story.prompts import Draft
 from vistdesk.story.stretch import length_range, sentences, stretched
 from vistdesk.story.value import Chapter, Settings, new_story
 
@@ -44,7 +44,8 @@ def test_the_users_details_reach_the_writer(draft, scripted, copies):
         "Rome",
         "a picnic",
     )
-    assert sorted(name for _, _, beat, _ in scripted.asked("sentence") for name in beat.mention) == ["Maya", "Rome"]
+    first, *rest = (beat.mention for _, _, beat, _ in scripted.asked("sentence"))
+    assert (first, sum(rest, ())) == (("a picnic", "Rome"), ("Maya",))
     assert story.title.text == "Mine"
     assert not scripted.asked("occasion") + scripted.asked("title")
 
@@ -92,3 +93,24 @@ def test_a_sentence_is_drafted_again_while_it_breaks_a_rule(draft, copies):
             return [Draft("And then the", 0, finished=False)] if len(self.asked("sentence")) == 1 else sound
 
     assert tell(draft, Stumbling().models(), copies).moments[0].sentence.text.startswith("Up went")
+
+
+def test_a_sentence_or_bridge_that_claims_what_no_photo_shows_is_drafted_again(draft, copies):
+    class Fanciful(Scripted):
+        def sentences(self, *request):
+            sound = super().sentences(*request)
+            return [Draft("We ate cake on a boat.", 0)] if len(self.asked("sentence")) == 1 else sound
+
+        def bridges(self, gaps, seed):
+            first = not self.asked("bridge")
+            sound = super().bridges(gaps, seed)
+            return [[Draft(f"We ate {i} cakes on a boat.", 0)] for i in range(len(gaps))] if first else sound
+
+    story = stretched(tell(draft, Fanciful().models(), copies), 9)
+    assert not [sentence for sentence in sentences(story) if "cake" in sentence.text]
+
+
+@pytest.mark.parametrize(("occasion", "tone"), [("Grandpa's funeral", "warm"), ("kite day", "playful")])
+def test_a_solemn_day_is_never_told_playfully(draft, scripted, copies, occasion, tone):
+    tell(replace(draft, settings=Settings(tone="playful", occasion=occasion)), scripted.models(), copies)
+    assert {brief.tone for brief, *_ in scripted.asked("sentence") + scripted.asked("bridge")} == {tone}

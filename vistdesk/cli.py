@@ -97,6 +97,7 @@ def open_window(paths: tuple[Path, ...]) -> None:
 )
 @click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto", help="Default: auto.")
 @_json
+@click.option("--captions", is_flag=True, help="Each PATH is a text file with one caption on each line.")
 @click.option("--each", is_flag=True, help="Tell one story for each PATH, and print JSON Lines.")
 @click.option("--no-save", is_flag=True, help="Leave the library as it is.")
 def tell(
@@ -108,6 +109,7 @@ def tell(
     title: str,
     device: str,
     as_json: bool,
+    captions: bool,
     each: bool,
     no_save: bool,
     **settings: Any,
@@ -115,15 +117,20 @@ def tell(
     """Tell the story of these photos or folders, and save it."""
     from vistdesk.telling import Teller
 
-    _require(paths)
     wishes = Wishes(pick, keep, companions)
+    if captions and (wishes != Wishes() or not paths):
+        raise VistdeskError("--captions needs a text file, and cannot go with --pick, --keep or --companions.")
+    _require(paths)
     library = None if no_save else Library()
     teller = Teller(device, Settings(**settings), title, length)
     failed = False
     for album_paths in [(path,) for path in paths] if each else [paths]:
         with staging_folder() as copies:
             try:
-                draft = teller.prepare(album_paths, copies, wishes)
+                if captions:
+                    draft = teller.prepare_captions(album_paths, copies)
+                else:
+                    draft = teller.prepare(album_paths, copies, wishes)
             except VistdeskError as error:
                 click.ClickException(str(error)).show()
                 failed = True

@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from functools import partial
 from math import ceil
@@ -16,14 +16,14 @@ from vistdesk.errors import VistdeskError
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
 from vistdesk.story import choosing
-from vistdesk.story.beats import beats_of, brief_of, gaps_of, overview, told_in
-from vistdesk.story.choosing import Draft
+from vistdesk.story.beats import Gap, beats_of, brief_of, gaps_of, overview, told_in
 from vistdesk.story.meaning import cosines, distinct
 from vistdesk.story.planning import planned, scenes_of
+from vistdesk.story.prompts import Draft
 from vistdesk.story.value import Bridge, Commonsense, Moment, Story, Text
 
 _TRIES = 3
-"""How often a sentence is drafted while every draft breaks a rule."""
+"""How often a sentence is drafted while the best draft breaks a rule or claims what its photo does not show."""
 _GAPS_AT_ONCE = 4
 
 Steps = Generator[Progress, None, Story]
@@ -121,9 +121,9 @@ def _write(story: Story, models: Models) -> Steps:
             for attempt in range(_TRIES):
                 drafts += models.writer.sentences(brief, told, beat, successor, _seed(bases[photo], attempt))
                 best = choosing.best_sentence(models.embedder, drafts, brief, beat, others)
-                if not choosing.faults(best, brief, others, beat):
+                if best.sound:
                     break
-            story = story.with_moment(replace(moment, sentence=_text(best, bases[photo], moment.sentence.draw)))
+            story = story.with_moment(replace(moment, sentence=_text(best.draft, bases[photo], moment.sentence.draw)))
             stale.remove(photo)
     return story
 
@@ -134,7 +134,8 @@ def _with_occasion(story: Story, c: int, models: Models) -> Story:
     basis = _fingerprint(captions)
     if story.settings.occasion or not chapter.occasion.is_stale(basis):
         return story
-    best = max(models.writer.occasions(captions), key=lambda draft: (draft.finished, draft.score))
+    shown = " ".join([*captions, *(theme for moment in chapter.moments for theme in moment.shown_themes)])
+    best = choosing.best_occasion(models.writer.occasions(captions), shown)
     return story.with_chapter(c, replace(chapter, occasion=_text(best, basis)))
 
 
@@ -151,23 +152,31 @@ def _bridge(story: Story, models: Models) -> Steps:
     for first in range(0, len(bases), _GAPS_AT_ONCE):
         yield Progress("bridge", first // _GAPS_AT_ONCE, ceil(len(bases) / _GAPS_AT_ONCE), story)
         batch = bases[first : first + _GAPS_AT_ONCE]
-        requests = [(gaps[basis].brief, gaps[basis].told, idea) for basis in batch for idea in gaps[basis].ideas]
-        answers = iter(models.writer.bridges(requests, _seed(*batch)))
-        for basis in batch:
+        drafted = _bridge_drafts([gaps[basis] for basis in batch], models, _seed(*batch))
+        for basis, ideas in zip(batch, drafted, strict=True):
             gap, old_bridge = gaps[basis], gaps[basis].moment.bridge
-            ideas = {draft: idea for idea in gap.ideas for draft in next(answers)}
             others = []
             for other in _farthest_first(story, gap.moment.photo.id):
                 others.append(other.sentence.text)
                 others += [other.bridge.sentence.text] if other.bridge and other.photo.id not in stale else []
             others += [old_bridge.sentence.text] if old_bridge and old_bridge.sentence.draw else []
-            best = choosing.best_bridge(list(ideas), gap.brief, others)
+            for attempt in range(1, _TRIES + 1):
+                best = choosing.best_bridge(list(ideas), gap.brief, gap.beats, others)
+                if best.sound or attempt == _TRIES:
+                    break
+                ideas |= _bridge_drafts([gap], models, _seed(basis, attempt))[0]
             # When every bridge is new they are ranked afresh.
-            score = old_bridge.score if old_bridge and len(gaps) < len(story.moments) - 1 else best.score
-            sentence = _text(best, basis, old_bridge.sentence.draw if old_bridge else 0)
-            story = story.with_moment(replace(gap.moment, bridge=Bridge(gap.to, ideas[best], sentence, score)))
+            score = old_bridge.score if old_bridge and len(gaps) < len(story.moments) - 1 else best.draft.score
+            sentence = _text(best.draft, basis, old_bridge.sentence.draw if old_bridge else 0)
+            story = story.with_moment(replace(gap.moment, bridge=Bridge(gap.to, ideas[best.draft], sentence, score)))
             stale.remove(gap.moment.photo.id)
     return story
+
+
+def _bridge_drafts(gaps: Sequence[Gap], models: Models, seed: int) -> list[dict[Draft, str]]:
+    """For each gap, its drafts and the idea of each."""
+    answers = iter(models.writer.bridges([(gap.brief, gap.told, idea) for gap in gaps for idea in gap.ideas], seed))
+    return [{draft: idea for idea in gap.ideas for draft in next(answers)} for gap in gaps]
 
 
 def _title(story: Story, models: Models) -> Steps:

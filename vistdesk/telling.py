@@ -2,18 +2,37 @@
 
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 
 from tqdm import tqdm
 
 from vistdesk import pipeline
+from vistdesk.album.cards import card, read_captions
+from vistdesk.errors import VistdeskError
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
 from vistdesk.selecting import Wishes, select
+from vistdesk.story.limits import MAX_PHOTOS, checked
 from vistdesk.story.stretch import stretched
-from vistdesk.story.value import Settings, Story, new_story
+from vistdesk.story.value import Moment, Settings, Story, Text, new_story
+
+
+def captioned_story(captions: Mapping[str, str], copies: Path, settings: Settings, title: str = "") -> Story:
+    """A story with a card in place of each photo. The keys say where each caption came from."""
+    if len(captions) > MAX_PHOTOS:
+        raise VistdeskError(f"{list(captions)[MAX_PHOTOS]}: a story holds at most {MAX_PHOTOS} captions.")
+    moments = []
+    for number, (source, typed) in enumerate(captions.items()):
+        try:
+            caption = checked("caption", typed)
+        except VistdeskError as error:
+            raise VistdeskError(f"{source}: {error}") from error
+        moments.append(Moment(card(caption, number, source, copies), caption=Text(edited=caption)))
+    story = new_story([moment.photo for moment in moments], settings, title)
+    return reduce(Story.with_moment, moments, story)
 
 
 class Teller:
@@ -33,6 +52,14 @@ class Teller:
         return stretched(
             new_story(album.photos, self._settings, self._title, album.skipped, album.companions), self._length
         )
+
+    def prepare_captions(self, paths: Sequence[Path], copies: Path) -> Story:
+        """As `prepare`, from text files of captions."""
+        started = time.perf_counter()
+        captions = {place: caption for path in paths for place, caption in read_captions(path).items()}
+        story = captioned_story(captions, copies, self._settings, self._title)
+        self._reading = time.perf_counter() - started
+        return stretched(story, self._length)
 
     def tell(self, draft: Story, copies: Path) -> tuple[Story, dict[str, float]]:
         """Give the story, and the seconds of each stage."""

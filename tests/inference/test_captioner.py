@@ -1,7 +1,9 @@
 import pytest
 
 from vistdesk.inference.captioner import sight_from
-from vistdesk.story.choosing import Draft
+from vistdesk.story.prompts import Draft
+
+CONTENTS = Draft("a shop and a street. There is a bicy", 0, finished=False)
 
 
 @pytest.mark.parametrize(
@@ -19,6 +21,12 @@ from vistdesk.story.choosing import Draft
     ],
 )
 def test_a_caption_is_whole_and_more_than_a_signs_text(answer, caption):
-    sight = sight_from(answer, Draft("a shop and a street. There is a bicy", 0, finished=False))
+    sight = sight_from([answer], CONTENTS, {})
     assert sight.caption == caption
     assert sight.themes[-2:] == ("shop", "street")
+
+
+def test_what_the_photo_denies_is_in_neither_caption_nor_themes():
+    answers = [Draft("A clown is juggling balls.", 0), Draft("A waiter is juggling plates in a circus.", 0)]
+    sight = sight_from(answers, CONTENTS, {"clown": -3, "balls": -2, "circus": -1, "shop": -0.5, "waiter": 4})
+    assert (sight.caption, sight.themes) == ("A waiter is juggling plates.", ("waiter", "juggling", "plates", "street"))

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from vistdesk.story.choosing import Draft, best_bridge, best_sentence, best_title, faults
-from vistdesk.story.prompts import Beat, Brief, sentence_prompt
-from vistdesk.story.tact import is_unfit
-from vistdesk.story.words import main_clause, themes_in, without_sign_text
+from vistdesk.story.choosing import best_bridge, best_occasion, best_sentence, best_title
+from vistdesk.story.prompts import Beat, Brief, Draft, sentence_prompt
+from vistdesk.story.rules import faults
+from vistdesk.story.words import names, themes_in
 
 BRIEF = Brief(("A dog on a beach.",), "beach day", "we", "warm", place="Rome", people="Dr. Maya")
 
@@ -19,6 +21,8 @@ BRIEF = Brief(("A dog on a beach.",), "beach day", "we", "warm", place="Rome", p
         ("A group of people swam.", ["reads as a caption"]),
         ("Then I swam.", ["is in another voice"]),
         ("We swam with Tom.", ["invents a name"]),
+        ("We swam with our cousins.", ["guesses a relationship"]),
+        ("One of us got a concussion.", ["is tactless"]),
         ("We ate.", ["repeats a sentence"]),
     ],
 )
@@ -30,7 +34,7 @@ def test_faults(text, found):
     ("text", "allowed"),
     [
         ("We began our walk at the gate.", {"first", "only"}),
-        ("The first stop was a church.", {"first", "only"}),
+        ("Our first stop was a church.", {"first", "only"}),
         ("We began our second day with coffee.", {"first", "only", "resume", "middle", "last"}),
         ("A scooter stood there, and we drove it home.", {"last", "only"}),
     ],
@@ -63,7 +67,7 @@ def test_a_pinned_idea_or_a_note_must_show(idea, text, found):
 
 def test_a_fresh_draft_beats_a_likelier_one_that_repeats_or_breaks_a_rule():
     drafts = [Draft("Waves hit the beach.", -0.8), Draft("Tired, I left.", -0.1), Draft("Hunger set in.", -1.2)]
-    assert best_bridge(drafts, BRIEF, ["The beach had big waves."]) == drafts[2]
+    assert best_bridge(drafts, BRIEF, [], ["The beach had big waves."]).draft == drafts[2]
 
 
 def test_a_title_comes_from_its_story():
@@ -71,40 +75,68 @@ def test_a_title_comes_from_its_story():
     assert best_title(drafts, ["The beach had big waves."]) == drafts[2]
 
 
-@pytest.mark.parametrize(
-    ("caption", "tidy"),
-    [
-        ('People by a sign that says "Side Table".', "People by a sign."),
-        ("A cake with the words 'Hapy' written on it and candles.", "A cake and candles."),
-        ('A banner that reads "Welcome to', "A banner"),
-        ('A dog with the word "Rex" on its tag.', "A dog."),
-        ("A street with a sign that says Hotel of Rome on it.", "A street with a sign."),
-        ("A girl reading a friend's book.", "A girl reading a friend's book."),
-    ],
-)
-def test_sign_text_is_dropped(caption, tidy):
-    assert without_sign_text(caption) == tidy
+class AllAlike:
+    def embed(self, texts):
+        return np.ones((len(texts), 1))
 
 
-@pytest.mark.parametrize(
-    ("caption", "kept"),
-    [
-        ("Two children are running along a beach with a bin on the left.", "Two children are running along a beach"),
-        ("A boy with a kite runs up a hill.", "A boy with a kite runs up a hill."),
-        ("Hills in the background under a sky.", "Hills under a sky."),
-    ],
-)
-def test_a_caption_keeps_its_subject_and_loses_its_clutter(caption, kept):
-    assert main_clause(caption) == kept
+def chosen(texts, beat, others=()):
+    """Of drafts that the writer finds less and less likely."""
+    drafts = [Draft(text, -0.5 - i / 10) for i, text in enumerate(texts)]
+    return best_sentence(AllAlike(), drafts, BRIEF, beat, others)
 
 
 def test_a_sentence_that_tells_beats_a_likelier_one_that_copies_its_caption():
-    class AllAlike:
-        def embed(self, texts):
-            return np.ones((len(texts), 1))
+    texts = ["The dog ran on the beach.", "Our dog was glad to run."]
+    assert chosen(texts, Beat("middle", "A dog ran on a beach.")).draft.text == texts[1]
 
-    drafts = [Draft("The dog ran on the beach.", -0.4), Draft("Our dog forgot his manners entirely.", -1.1)]
-    assert best_sentence(AllAlike(), drafts, BRIEF, Beat("middle", "A dog ran on a beach."), []) == drafts[1]
+
+def test_a_sentence_may_name_only_what_its_photo_shows():
+    texts = ["We loved the dog with its red ball.", "We loved the dog with its happy look."]
+    assert chosen(texts, Beat("middle", "A dog.")).draft.text == texts[1]
+    assert chosen(texts, Beat("middle", "A red dog.", themes=("balls",))).draft.text == texts[0]
+    assert not chosen(texts[:1], Beat("middle", "A dog.")).sound
+
+
+def test_a_general_occasion_beats_one_that_no_photo_shows():
+    drafts = [Draft("boxing match", -0.5), Draft("day out", -0.8)]
+    assert best_occasion(drafts, "People in costumes.") == drafts[1]
+    assert best_occasion(drafts, "A boxing match.") == drafts[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "note", "found"),
+    [
+        ("We had fun together.", "", ["is tactless"]),
+        ("We stood together!", "", ["is tactless"]),
+        ("We stood quietly together.", "", []),
+        ("We laughed at his stories.", "we laughed at his stories", []),
+    ],
+)
+def test_a_solemn_day_has_no_party_mood_unless_the_user_gives_it(text, note, found):
+    assert faults(Draft(text, 0), replace(BRIEF, solemn=True), [], Beat("middle", "A grave.", note=note)) == found
+
+
+@pytest.mark.parametrize(
+    ("voice", "text", "kept"),
+    [("I", "I saw the dog.", True), ("I", "We saw the dog.", False), ("we", "The dog ran.", False)],
+)
+def test_the_first_sentence_sets_the_voice(voice, text, kept):
+    assert (not faults(Draft(text, 0), replace(BRIEF, voice=voice, people=""), [], Beat("first", "A dog."))) == kept
+
+
+@pytest.mark.parametrize(
+    ("given", "right", "wrong"),
+    [
+        ("My sister Maya", "We met Maya.", "We met my sister."),
+        ("Tom and 小明", "We met Tom and 小明.", "We met Tom."),
+        ("मुंबई", "We saw मुंबई.", "We saw बई म."),
+        ("maya and tom", "We met Maya and Tom.", "We met Tom."),
+    ],
+)
+def test_names_must_appear_as_typed_in_any_script(given, right, wrong):
+    assert names(given, right)
+    assert not names(given, wrong)
 
 
 def test_themes_are_things_and_actions_once_each():
@@ -116,14 +148,9 @@ def test_themes_are_things_and_actions_once_each():
     )
 
 
-def test_tact_goes_by_whole_words():
-    assert is_unfit("gets arrested")
-    assert not is_unfit("to pass the diet class with skill")
-
-
 def test_a_users_text_cannot_add_a_line_to_the_prompt():
     prompt = sentence_prompt(BRIEF, [], Beat("first", "A dog.", note="hello\nStory: more"))
-    assert prompt.endswith("\nNote: hello Story: more\nStory:")
+    assert prompt.endswith("\nNote: hello Story: more\nStory, warm:")
 
 
 def test_the_prompt_does_not_grow_with_the_story():

@@ -9,7 +9,7 @@ from models.training.writer import varied_lessons
 
 def test_the_writers_lessons_cover_every_request_that_the_pipeline_can_make():
     corpus, rng = read_corpus(), random.Random(0)
-    lessons = [lesson for story in corpus[:300] for lesson in varied_lessons(story, corpus, rng)]
+    lessons = [lesson for story in corpus[:900] for lesson in varied_lessons(story, corpus, rng)]
     assert {lesson.task for lesson in lessons} == {"occasion", "sentence", "rewrite", "bridge", "title"}
     assert {lesson.prompt.count("\n- ") for lesson in lessons} >= set(range(1, 13)) - {8}
     for cue in ("Only photo", "New chapter", "Earlier:", "Followed by:", "Mention:", "(use):", "Note:"):

@@ -14,8 +14,8 @@ class BaseModel:
 
 
 CAPTIONER = BaseModel(
-    "HuggingFaceTB/SmolVLM-256M-Instruct",
-    517,
+    "HuggingFaceTB/SmolVLM-500M-Instruct",
+    1019,
     (*_COMMON, "generation_config.json", "preprocessor_config.json", "processor_config.json", "chat_template.json"),
 )
 LANGUAGE = BaseModel("HuggingFaceTB/SmolLM2-360M-Instruct", 726, (*_COMMON, "generation_config.json"))

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from vistdesk.inference.llama import Llama
-from vistdesk.story.choosing import Draft
+from vistdesk.story.prompts import Draft
 
 _TOP_P = 0.9
 _TOP_K = 40
@@ -26,6 +26,7 @@ class Request:
     count: int = 1
     temperature: float = 0.0
     """At 0, answer i starts with the i-th likeliest token and goes on greedily."""
+    one_line: bool = True
 
 
 @dataclass
@@ -57,10 +58,7 @@ class Decoder:
     @torch.inference_mode()
     def complete(self, requests: Sequence[Request], seed: int = 0) -> list[list[Draft]]:
         """Answer each request `count` times, up to the end of a line."""
-        prompts = [self._tokenizer.encode(request.prompt, add_special_tokens=False) for request in requests]
-        self._keep_only(prompts)
-        paths: list[list[int]] = [[] for _ in prompts]
-        self._grow(list(zip(paths, prompts, strict=True)))
+        paths = self._read([request.prompt for request in requests])
         groups = [
             [_Branch(request, rank, list(path)) for rank in range(request.count)]
             for request, path in zip(requests, paths, strict=True)
@@ -76,13 +74,34 @@ class Decoder:
                 token = tokens[choice]
                 branch.tokens.append(token)
                 branch.log_probabilities.append(float(values[choice]))
-                branch.finished = token == self._tokenizer.eos_token_id or "\n" in self._tokenizer.decode([token])
+                ends_line = branch.request.one_line and "\n" in self._tokenizer.decode([token])
+                branch.finished = ends_line or token == self._tokenizer.eos_token_id
             live = [b for b in live if not b.finished and len(b.tokens) < b.request.max_tokens]
             self._grow([(branch.path, branch.tokens[-1:]) for branch in live])
         return [[self._draft(branch) for branch in group] for group in groups]
 
+    @torch.inference_mode()
+    def odds(self, prompts: Sequence[str], yes: str, no: str) -> list[float]:
+        """For each prompt, the log-odds that the answer starts as `yes` does and not as `no`."""
+        if not (paths := self._read(prompts)):
+            return []
+        logits = self._model.logits(torch.stack([self._states[path[-1]] for path in paths])).float()
+        return (logits[:, self._tokens(yes)[0]] - logits[:, self._tokens(no)[0]]).tolist()
+
+    def _tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False))
+
+    def _read(self, texts: Sequence[str]) -> list[list[int]]:
+        """Each text's path through the tree."""
+        prompts = [self._tokens(text) for text in texts]
+        self._keep_only(prompts)
+        paths: list[list[int]] = [[] for _ in prompts]
+        self._grow(list(zip(paths, prompts, strict=True)))
+        return paths
+
     def _draft(self, branch: _Branch) -> Draft:
-        text = self._tokenizer.decode(branch.tokens, skip_special_tokens=True).partition("\n")[0]
+        text = self._tokenizer.decode(branch.tokens, skip_special_tokens=True)
+        text = text.partition("\n")[0] if branch.request.one_line else text
         return Draft(" ".join(text.split()), round(fmean(branch.log_probabilities), 4), branch.finished)
 
     def _grow(self, extensions: Sequence[tuple[list[int], Sequence[int]]]) -> None:

@@ -14,7 +14,7 @@ def product_with(weight: torch.Tensor, device: torch.device, dtype: torch.dtype)
     """A function that gives `rows @ weight.T`.
 
     Decoding multiplies a few rows at a time. On an x86 CPU without VNNI, FBGEMM does that about three times as fast
-    as the default kernel, from weights that it keeps in float16. Torch chooses its engine only where the CPU can run it.
+    as the default kernel, from weights that it keeps in float16. Torch chooses that engine only where it can run.
     """
     if dtype == torch.float32 and int8.is_fast(device) and weight.shape[1] % int8.BLOCK == 0:
         integers, steps = int8.rounded(int8.spread(weight.float()))

@@ -1,6 +1,7 @@
 """The commonsense model and the writer: two trained adapters on one copy of SmolLM2."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,13 +13,13 @@ from vistdesk.inference.adapters import read_adapter
 from vistdesk.inference.decoding import Decoder, Request
 from vistdesk.inference.llama import Llama
 from vistdesk.story import prompts
-from vistdesk.story.choosing import Draft
-from vistdesk.story.prompts import Beat, Brief, Relation, Told
-from vistdesk.story.tact import is_unfit
+from vistdesk.story.claims import fitting
+from vistdesk.story.prompts import Beat, Brief, Draft, Relation, Told
+from vistdesk.story.stand_ins import StandIns
 
 PHRASES = 5
 _SPARE_PHRASES = 2
-"""Asked for beyond PHRASES, to stand in for the unfit and the unfinished."""
+"""Asked for beyond PHRASES, to stand in for the unfit, the far-fetched and the unfinished."""
 _TEMPERATURE = 0.6
 
 
@@ -54,11 +55,9 @@ class AdapterReasoner:
         ]
         answers = self._model.complete("commonsense", requests)
         return {
-            relation: [
-                f"{opening} {draft.text}".strip()
-                for draft in drafts
-                if draft.finished and draft.text and not is_unfit(draft.text)
-            ][:PHRASES]
+            relation: fitting([f"{opening} {d.text}".strip() for d in drafts if d.finished and d.text], caption)[
+                :PHRASES
+            ]
             for (relation, opening), drafts in zip(openings.items(), answers, strict=True)
         }
 
@@ -74,15 +73,20 @@ class AdapterWriter:
         return self._model.complete("writer", [Request(prompts.occasion_prompt(captions), 10, 3)])[0]
 
     def sentences(self, brief: Brief, told: Told, beat: Beat, successor: str, seed: int) -> Sequence[Draft]:
-        # A name in a script that the tokenizer hardly knows takes up to a token for each byte.
-        room = 28 + len("".join(beat.mention).encode())
+        room = 28 + len(" ".join([*beat.mention, beat.note])) // 2
         request = Request(prompts.sentence_prompt(brief, told, beat, successor), room, 8, _TEMPERATURE)
-        return self._model.complete("writer", [request], seed)[0]
+        return self._drafts([(request, brief, [*told, (beat, "")])], seed)[0]
 
     def bridges(self, gaps: Sequence[tuple[Brief, Told, str]], seed: int) -> Sequence[Sequence[Draft]]:
-        requests = [Request(prompts.bridge_prompt(*gap), 28, 3, _TEMPERATURE) for gap in gaps]
-        return self._model.complete("writer", requests, seed)
+        return self._drafts(
+            [(Request(prompts.bridge_prompt(*gap), 24, 3, _TEMPERATURE), *gap[:2]) for gap in gaps], seed
+        )
 
     def titles(self, brief: Brief, told: Told, seed: int) -> Sequence[Draft]:
         request = Request(prompts.title_prompt(brief, told), 16, 6, _TEMPERATURE)
-        return self._model.complete("writer", [request], seed)[0]
+        return self._drafts([(request, brief, told)], seed)[0]
+
+    def _drafts(self, asked: Sequence[tuple[Request, Brief, Told]], seed: int) -> list[list[Draft]]:
+        stand_ins = [StandIns(brief, (beat.note for beat, _ in told)) for _, brief, told in asked]
+        requests = [replace(r, prompt=s.put_in(r.prompt)) for (r, _, _), s in zip(asked, stand_ins, strict=True)]
+        return list(map(StandIns.taken_out, stand_ins, self._model.complete("writer", requests, seed)))

@@ -6,9 +6,8 @@ from typing import Protocol
 
 from PIL.Image import Image
 
-from vistdesk.story.choosing import Draft
 from vistdesk.story.meaning import Embedder
-from vistdesk.story.prompts import Beat, Brief, Relation, Told
+from vistdesk.story.prompts import Beat, Brief, Draft, Relation, Told
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from statistics import mode
 from vistdesk.story.chapters import place_of, times_of_day
 from vistdesk.story.meaning import Embedder, cosines
 from vistdesk.story.prompts import HISTORY, Beat, Brief, Told, position_of
+from vistdesk.story.tact import is_festive, is_solemn
 from vistdesk.story.value import Chapter, Moment, Story
 
 
@@ -20,32 +21,44 @@ class Gap:
     ideas: tuple[str, ...]
 
     @property
+    def beats(self) -> list[Beat]:
+        return [beat for beat, _ in self.told[-2:]]
+
+    @property
     def shores(self) -> tuple[str, ...]:
         """What its bridge depends on. The sentences are left out, so that changing one changes no other."""
-        (leaving, _), (arriving, _) = self.told[-2:]
+        leaving, arriving = self.beats
         return self.to, leaving.caption, arriving.caption, *self.ideas
 
 
 def brief_of(story: Story, c: int) -> Brief:
     chapter, settings = story.chapters[c], story.settings
+    captions = tuple(moment.caption.text for moment in chapter.moments)
+    occasion = settings.occasion or chapter.occasion.text
+    solemn = is_solemn(occasion, () if settings.occasion else captions)  # the user knows better than the captions
     return Brief(
-        captions=tuple(moment.caption.text for moment in chapter.moments),
-        occasion=settings.occasion or chapter.occasion.text,
+        captions=captions,
+        occasion=occasion,
         voice=settings.voice,
-        tone=settings.tone,
+        tone="warm" if solemn and settings.tone == "playful" else settings.tone,
         place=settings.place or place_of(chapter.photos),
         people=settings.people,
         earlier=story.chapters[c - 1].moments[-1].sentence.text if c else "",
+        solemn=solemn,
     )
 
 
 def beats_of(story: Story, embedder: Embedder) -> dict[str, Beat]:
-    """Each photo's beat, by photo ID. The first names the place, and the one most like them names the people."""
-    mentions = [(story.moments[0], story.settings.place)] if story.settings.place else _arrivals(story)
+    """Each photo's beat, by photo ID. The first names the occasion and place, and the one most like them the people."""
+    mentions = [(story.moments[0], story.settings.occasion)]
+    mentions += [(story.moments[0], story.settings.place)] if story.settings.place else _arrivals(story)
     times = iter(times_of_day([moment.photo for moment in story.moments]))
     if people := story.settings.people:
-        likeness = cosines(embedder, [(people, moment.caption.text) for moment in story.moments])
-        mentions.append((story.moments[likeness.index(max(likeness))], people))
+        # One sentence cannot hold everything.
+        crowded = story.settings.occasion and story.settings.place
+        hosts = (story.moments[1:] if crowded else ()) or story.moments
+        likeness = cosines(embedder, [(people, moment.caption.text) for moment in hosts])
+        mentions.append((hosts[likeness.index(max(likeness))], people))
     return {
         moment.photo.id: Beat(
             position_of(i, len(chapter.moments), opens=c == 0, closes=c == len(story.chapters) - 1),
@@ -56,6 +69,7 @@ def beats_of(story: Story, embedder: Embedder) -> dict[str, Beat]:
             note=moment.note,
             stressed=tuple(idea.text for idea in moment.steering.pinned),
             mention=tuple(name for where, name in mentions if name and where is moment),
+            themes=moment.shown_themes,
         )
         for c, chapter in enumerate(story.chapters)
         for i, moment in enumerate(chapter.moments)
@@ -102,5 +116,7 @@ def gaps_of(story: Story, beats: Mapping[str, Beat]) -> Iterator[Gap]:
                 context = told[: i + 1] if i else [(leaving, previous.sentence.text), told[0]]
                 ideas = tuple(dict.fromkeys(filter(None, [leaving.after, beats[moment.photo.id].before])))
                 pinned = tuple(i for i in ideas if i in (*leaving.stressed, *beats[moment.photo.id].stressed))
-                yield Gap(previous, moment.photo.id, brief_of(story, c), context, pinned or ideas or ("",))
+                brief = brief_of(story, c)
+                ideas = tuple(idea for idea in ideas if not (brief.solemn and is_festive(idea)))
+                yield Gap(previous, moment.photo.id, brief, context, pinned or ideas or ("",))
             previous = moment

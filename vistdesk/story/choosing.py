@@ -1,98 +1,66 @@
-"""Choose among the writer's drafts: the one that fits its photo, moves on and breaks no rule."""
+"""Choose among the writer's drafts: the one that is true to its photo, moves on and breaks no rule."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
+from vistdesk.story.claims import invention
 from vistdesk.story.meaning import Embedder, cosines
-from vistdesk.story.prompts import Beat, Brief
-from vistdesk.story.words import FULL_STOP, expresses, names, stems
+from vistdesk.story.prompts import Beat, Brief, Draft
+from vistdesk.story.rules import faults
+from vistdesk.story.words import overlap, stems
 
 # In units of the writer's mean log-probability for a token.
-_GROUNDING = 1.5
+_GROUNDING = 2.0
+_INVENTION = 0.6
 _REPETITION = 1.5
-_ECHO = 2.0
+_OVERLAP = 2.5
+_ECHO = 1.0
 _SAME_OPENING = 0.2
+_MISSING_WORD = 0.15
 _FAULT = 10.0
+
 _REMEMBERED = 12
 """A word may come again, if none of this many sentences has it. Callers put the nearest last."""
-
+_FULL_SENTENCE = 11
+"""In words."""
+_UNTRUE = 1.0
+"""The invention at which a draft is sent back."""
 # The writer finds it easiest to copy its prompt, so a draft earns nothing for being closer to its caption than
 # the corpus's median sentence is (cosine), and pays for taking a larger share of its words from it.
-_GROUNDED = 0.48
-_USUAL_ECHO = 0.33
-
-_CAPTION_TALK = re.compile(
-    r"\b(group of (people|men|women)|in the (background|foreground)|(the|this) (photo|image|picture)"
-    r"|(photo|picture) shows|(a|the|one) (man|woman|person)|on the (left|right))\b",
-    re.IGNORECASE,
-)
-_WRONG_VOICE = {
-    "we": re.compile(r"\b(I|[Mm]y|me|mine)\b"),
-    "I": re.compile(r"\b(one|two|three|some) of us\b", re.IGNORECASE),
-    "they": re.compile(r"\b(I|[Mm]y|me|[Ww]e|us|[Oo]ur)\b"),
-}
-_OPENING = re.compile(
-    r"\b(began|started|opened|kicked off) (our|my|their|the) (?!(second|third|next|last|new) )\w+"
-    r"|\b(trip|visit|holiday|vacation) (began|started)|\bfirst (stop|thing)\b",
-    re.IGNORECASE,
-)
-_ENDING = re.compile(
-    r"\b(finished|ended) (with|our|my|their|the (day|trip))"
-    r"|\b(end of|last) (the |our |my |their )?(trip|day|stop|thing)"
-    r"|\b(trip|visit|holiday|vacation) (ended|was over)|\b(went|headed|drove|flew) (\w+ )?home",
-    re.IGNORECASE,
-)
-_SECOND_SENTENCE = re.compile(rf"({FULL_STOP}|[!?])[\"”']? ")
+_GROUNDED = 0.5
+_USUAL_ECHO = 0.4
 
 
 @dataclass(frozen=True)
-class Draft:
-    text: str
-    score: float
-    """The writer's mean log-probability for each token."""
-    finished: bool = True
-    """False if the token limit cut it off."""
-
-
-def faults(draft: Draft, brief: Brief, others: Sequence[str], beat: Beat | None = None) -> list[str]:
-    """The rules that a sentence breaks, given the story's other sentences."""
-    text = draft.text
-    asked = (beat.note, *beat.stressed) if beat else ()
-    given = " ".join([*brief.captions, brief.occasion, brief.place, brief.people, *others, *asked])
-    checks = {
-        "breaks off": not (draft.finished and re.search(r"\w[.!?][\"”']?$", text)),
-        "is two sentences": _SECOND_SENTENCE.search(text),
-        "reads as a caption": _CAPTION_TALK.search(text),
-        "opens again": not (beat and beat.position in ("only", "first")) and _OPENING.search(text),
-        "ends too soon": not (beat and beat.position in ("only", "last")) and _ENDING.search(text),
-        "is in another voice": _WRONG_VOICE[brief.voice].search(text),
-        "invents a name": any(n.lower() not in given.lower() for n in re.findall(r"(?<= )[A-Z]\w+", text)),
-        "leaves out a name": beat and not all(names(name, text) for name in beat.mention),
-        "leaves out an idea": not all(expresses(idea, text) for idea in asked),
-        "repeats a sentence": text in others,
-    }
-    return [fault for fault, found in checks.items() if found]
+class Choice:
+    draft: Draft
+    merit: float
+    sound: bool
+    """False if it is worth drafting again."""
 
 
 def best_sentence(
     embedder: Embedder, drafts: Sequence[Draft], brief: Brief, beat: Beat, others: Sequence[str]
-) -> Draft:
+) -> Choice:
     shown = f"{beat.caption} {beat.note}".strip()
-    grounding = dict(zip(drafts, cosines(embedder, [(draft.text, shown) for draft in drafts]), strict=True))
+    grounding = cosines(embedder, [(draft.text, shown) for draft in drafts])
     prompted = set(stems(f"{beat.caption} {beat.before} {beat.after}")) - set(stems(" ".join(beat.stressed)))
 
-    def merit(draft: Draft) -> float:
+    def judged(draft: Draft, closeness: float) -> Choice:
         words = stems(draft.text)
         echo = sum(word in prompted for word in words) / max(len(words), 1)
-        fit = _GROUNDING * min(grounding[draft], _GROUNDED) - _ECHO * max(echo - _USUAL_ECHO, 0)
-        return _merit(draft, brief, others, beat) + fit
+        fit = _GROUNDING * min(closeness, _GROUNDED) - _ECHO * max(echo - _USUAL_ECHO, 0)
+        return _judged(draft, brief, others, [beat], faults(draft, brief, others, beat), fit)
 
-    return max(drafts, key=merit)
+    return max(map(judged, drafts, grounding), key=lambda choice: choice.merit)
 
 
-def best_bridge(drafts: Sequence[Draft], brief: Brief, others: Sequence[str]) -> Draft:
-    return max(drafts, key=lambda draft: _merit(draft, brief, others))
+def best_bridge(drafts: Sequence[Draft], brief: Brief, shores: Sequence[Beat], others: Sequence[str]) -> Choice:
+    """`shores` are the beats on either side of the gap."""
+    choices = (_judged(draft, brief, others, shores, faults(draft, brief, others)) for draft in drafts)
+    return max(choices, key=lambda choice: choice.merit)
 
 
 def best_title(drafts: Sequence[Draft], sentences: Sequence[str], taken: Sequence[str] = ()) -> Draft:
@@ -108,15 +76,31 @@ def best_title(drafts: Sequence[Draft], sentences: Sequence[str], taken: Sequenc
     return max(drafts, key=merit)
 
 
-def _merit(draft: Draft, brief: Brief, others: Sequence[str], beat: Beat | None = None) -> float:
-    words = stems(draft.text)
-    near = others[-_REMEMBERED:]
+def best_occasion(drafts: Sequence[Draft], shown: str) -> Draft:
+    """A wrong occasion spoils every sentence, so it had better be a general one than one that no photo shows."""
+    return max(drafts, key=lambda draft: (draft.finished, draft.score - _INVENTION * invention(draft.text, shown)))
+
+
+def _judged(
+    draft: Draft, brief: Brief, others: Sequence[str], beats: Sequence[Beat], broken: Sequence[str], fit: float = 0.0
+) -> Choice:
+    near, words = others[-_REMEMBERED:], stems(draft.text)
+    known = [text for b in beats for text in (b.caption, b.note, b.time, *b.themes, *b.stressed)]
+    shown = " ".join([*known, brief.occasion, brief.place, brief.people])
+    invented = invention(draft.text, shown, " ".join(brief.captions))
     fresh = set(words) - set(stems(" ".join(near)))
-    repeated = 1 - len(fresh) / max(len(words), 1)
-    same_opening = sum(other.split()[:n] == draft.text.split()[:n] for other in near for n in (1, 2))
-    return (
+    merit = (
         draft.score
-        - _REPETITION * repeated
-        - _SAME_OPENING * same_opening
-        - _FAULT * len(faults(draft, brief, others, beat))
+        + fit
+        - _INVENTION * (invented + (invented >= _UNTRUE))
+        - _REPETITION * (1 - len(fresh) / max(len(words), 1))
+        - _OVERLAP * fmean([overlap(_tokens(draft.text), _tokens(other)) for other in near] or [0])
+        - _SAME_OPENING * sum(other.split()[:n] == draft.text.split()[:n] for other in near for n in (1, 2))
+        - _MISSING_WORD * max(_FULL_SENTENCE - len(draft.text.split()), 0)
+        - _FAULT * len(broken)
     )
+    return Choice(draft, round(merit, 4), sound=not broken and invented < _UNTRUE)
+
+
+def _tokens(sentence: str) -> list[str]:
+    return re.findall(r"\w+|,", sentence.lower())

@@ -41,6 +41,7 @@ class Brief:
     people: str = ""
     earlier: str = ""
     """The previous chapter's last sentence."""
+    solemn: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,19 @@ class Beat:
     """Which of `before` and `after`, by their text, the sentence must express."""
     mention: tuple[str, ...] = ()
     """The occasion, place or people that the sentence must name."""
+    themes: tuple[str, ...] = ()
+    """What the photo is known to show. The writer is not told, but its drafts are checked against them."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One answer to a prompt."""
+
+    text: str
+    score: float
+    """The model's mean log-probability for each token."""
+    finished: bool = True
+    """False if the token limit cut it off."""
 
 
 Told = Sequence[tuple[Beat, str]]

@@ -1,0 +1,1 @@
+"""How good the stories are. docs/quality.md has the commands and the figures."""

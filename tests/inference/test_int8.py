@@ -1,0 +1,24 @@
+import pytest
+import torch
+
+from vistdesk.inference import int8
+
+
+def test_an_outsized_value_costs_the_rest_of_its_row_little_precision():
+    torch.manual_seed(0)
+    rows, weight = torch.randn(5, 128), torch.randn(24, 128)
+    rows[:, 3], weight[:, 3] = 200, 0
+    exact = rows @ weight.T
+
+    def error(turn):
+        return float((int8.multiply(turn(rows), *int8.rounded(turn(weight))) - exact).norm() / exact.norm())
+
+    assert error(int8.spread) < 0.25 < error(torch.clone)
+
+
+@pytest.mark.parametrize("scale", [0, 1e-4, 1, 1e4])
+def test_the_product_is_within_two_percent_at_any_scale(scale):
+    torch.manual_seed(0)
+    rows, weight = torch.randn(5, 128) * scale, torch.randn(24, 128)
+    product = int8.multiply(int8.spread(rows), *int8.rounded(int8.spread(weight)))
+    assert (product - rows @ weight.T).norm() <= 0.02 * (rows @ weight.T).norm()
