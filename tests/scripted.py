@@ -61,17 +61,17 @@ class Scripted:
         self.calls.append(("occasion", captions))
         return [Draft("kite day", -1)]
 
-    def sentences(self, brief, told, beat, successor, seed):
+    def sentences(self, brief, told, beat, successor, cost, seed):
         self.calls.append(("sentence", brief, told, beat, successor))
         teller = {"we": "us", "I": "me", "they": "them"}[brief.voice]
         names = "".join(f" with {name}" for name in (*beat.mention, *beat.stressed, beat.note) if name)
         return [Draft(f"Up went {beat.caption[:-1].lower()}{names} for {teller}, take {seed % 10000}.", -1)]
 
     def bridges(self, gaps, seed):
-        self.calls += [("bridge", *gap) for gap in gaps]
+        self.calls += [("bridge", *gap[:3]) for gap in gaps]
         return [
             [Draft(f"Then came the wish {idea}, take {seed % 10000}.", -0.5 - _number(idea) % 100 / 100)]
-            for _, _, idea in gaps
+            for _, _, idea, _ in gaps
         ]
 
     def titles(self, brief, told, seed):

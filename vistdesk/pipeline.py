@@ -17,14 +17,16 @@ from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
 from vistdesk.story import choosing
 from vistdesk.story.beats import Gap, beats_of, brief_of, gaps_of, overview, told_in
+from vistdesk.story.critic import Critic
 from vistdesk.story.meaning import cosines, distinct
 from vistdesk.story.planning import planned, scenes_of
 from vistdesk.story.prompts import Draft
 from vistdesk.story.value import Bridge, Commonsense, Moment, Story, Text
 
-_TRIES = 3
+_TRIES = 2
 """How often a sentence is drafted while the best draft breaks a rule or claims what its photo does not show."""
-_GAPS_AT_ONCE = 4
+_GAPS_AT_ONCE = 2
+"""Gaps are searched together to save time, but then cannot keep clear of each other's words."""
 
 Steps = Generator[Progress, None, Story]
 
@@ -117,13 +119,16 @@ def _write(story: Story, models: Models) -> Steps:
             successor = "".join(m.sentence.text for m in following if m.photo.id not in stale)
             others = [m.sentence.text for m in _farthest_first(story, photo) if m.photo.id not in stale]
             others += [moment.sentence.generated] if moment.sentence.draw else []
+            critic = Critic(brief, [beat], others)
             drafts: list[Draft] = []
             for attempt in range(_TRIES):
-                drafts += models.writer.sentences(brief, told, beat, successor, _seed(bases[photo], attempt))
-                best = choosing.best_sentence(models.embedder, drafts, brief, beat, others)
-                if best.sound:
+                drafts += models.writer.sentences(
+                    brief, told, beat, successor, critic.cost, _seed(bases[photo], attempt)
+                )
+                best = choosing.best_sentence(models.embedder, drafts, beat, critic)
+                if critic.accepts(best.text):
                     break
-            story = story.with_moment(replace(moment, sentence=_text(best.draft, bases[photo], moment.sentence.draw)))
+            story = story.with_moment(replace(moment, sentence=_text(best, bases[photo], moment.sentence.draw)))
             stale.remove(photo)
     return story
 
@@ -152,30 +157,38 @@ def _bridge(story: Story, models: Models) -> Steps:
     for first in range(0, len(bases), _GAPS_AT_ONCE):
         yield Progress("bridge", first // _GAPS_AT_ONCE, ceil(len(bases) / _GAPS_AT_ONCE), story)
         batch = bases[first : first + _GAPS_AT_ONCE]
-        drafted = _bridge_drafts([gaps[basis] for basis in batch], models, _seed(*batch))
+        critics = [_bridge_critic(story, gaps[basis], stale) for basis in batch]
+        drafted = _bridge_drafts([gaps[basis] for basis in batch], critics, models, _seed(*batch))
         for basis, ideas in zip(batch, drafted, strict=True):
             gap, old_bridge = gaps[basis], gaps[basis].moment.bridge
-            others = []
-            for other in _farthest_first(story, gap.moment.photo.id):
-                others.append(other.sentence.text)
-                others += [other.bridge.sentence.text] if other.bridge and other.photo.id not in stale else []
-            others += [old_bridge.sentence.text] if old_bridge and old_bridge.sentence.draw else []
-            for attempt in range(1, _TRIES + 1):
-                best = choosing.best_bridge(list(ideas), gap.brief, gap.beats, others)
-                if best.sound or attempt == _TRIES:
-                    break
-                ideas |= _bridge_drafts([gap], models, _seed(basis, attempt))[0]
+            critic = _bridge_critic(story, gap, stale)
+            best = choosing.best_bridge(list(ideas), critic)
+            if not critic.accepts(best.text):
+                ideas |= _bridge_drafts([gap], [critic], models, _seed(basis, "again"))[0]
+                best = choosing.best_bridge(list(ideas), critic)
             # When every bridge is new they are ranked afresh.
-            score = old_bridge.score if old_bridge and len(gaps) < len(story.moments) - 1 else best.draft.score
-            sentence = _text(best.draft, basis, old_bridge.sentence.draw if old_bridge else 0)
-            story = story.with_moment(replace(gap.moment, bridge=Bridge(gap.to, ideas[best.draft], sentence, score)))
+            score = old_bridge.score if old_bridge and len(gaps) < len(story.moments) - 1 else best.score
+            sentence = _text(best, basis, old_bridge.sentence.draw if old_bridge else 0)
+            story = story.with_moment(replace(gap.moment, bridge=Bridge(gap.to, ideas[best], sentence, score)))
             stale.remove(gap.moment.photo.id)
     return story
 
 
-def _bridge_drafts(gaps: Sequence[Gap], models: Models, seed: int) -> list[dict[Draft, str]]:
+def _bridge_critic(story: Story, gap: Gap, stale: set[str]) -> Critic:
+    others = []
+    for other in _farthest_first(story, gap.moment.photo.id):
+        others.append(other.sentence.text)
+        others += [other.bridge.sentence.text] if other.bridge and other.photo.id not in stale else []
+    old = gap.moment.bridge
+    return Critic(gap.brief, gap.beats, others + ([old.sentence.text] if old and old.sentence.draw else []))
+
+
+def _bridge_drafts(gaps: Sequence[Gap], critics: Sequence[Critic], models: Models, seed: int) -> list[dict[Draft, str]]:
     """For each gap, its drafts and the idea of each."""
-    answers = iter(models.writer.bridges([(gap.brief, gap.told, idea) for gap in gaps for idea in gap.ideas], seed))
+    requests = [
+        (g.brief, g.told, idea, critic.cost) for g, critic in zip(gaps, critics, strict=True) for idea in g.ideas
+    ]
+    answers = iter(models.writer.bridges(requests, seed))
     return [{draft: idea for idea in gap.ideas for draft in next(answers)} for gap in gaps]
 
 

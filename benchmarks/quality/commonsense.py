@@ -14,7 +14,7 @@ from vistdesk.inference.catalog import EMBEDDER, LANGUAGE
 from vistdesk.inference.decoding import Request
 from vistdesk.inference.devices import pick_device, pick_dtype
 from vistdesk.inference.embedder import SentenceEmbedder
-from vistdesk.inference.language import LanguageModel
+from vistdesk.inference.language import load_language
 from vistdesk.story.prompts import commonsense_prompt
 
 _BATCH = 48
@@ -37,7 +37,7 @@ def main() -> None:
     rows: list[Any] = [json.loads(line) for line in parser.parse_args().generations.read_bytes().splitlines()]
     rows = [row for row in rows if _answers(row["tails"])]
     device, folders = pick_device("auto"), downloads.fetch([LANGUAGE, EMBEDDER], lambda progress: None)
-    model = LanguageModel(folders[LANGUAGE], device, pick_dtype(device), lambda: None)
+    model = load_language(folders[LANGUAGE], device, pick_dtype(device))
     requests = [Request(commonsense_prompt(_event(row["head"]), row["relation"]), 10) for row in rows]
     batches = (model.complete("commonsense", requests[i : i + _BATCH]) for i in range(0, len(requests), _BATCH))
     systems = {

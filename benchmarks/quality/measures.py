@@ -1,12 +1,12 @@
 """Automatic measures of stories, each a list of sentences."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, pairwise
 from statistics import fmean
 
 from vistdesk.story.meaning import Embedder, cosines
-from vistdesk.story.words import overlap
 
 Told = Sequence[str]
 
@@ -26,6 +26,11 @@ def tokens(sentence: str) -> list[str]:
 
 def words(sentence: str) -> list[str]:
     return re.findall(r"\w+(?:['-]\w+)*", sentence)
+
+
+def overlap(first: Sequence[str], second: Sequence[str]) -> float:
+    counts = Counter(first)
+    return sum(counts[token] for token in second) / max(len({*first, *second}), 1)
 
 
 def non_repetition(story: Told) -> float:

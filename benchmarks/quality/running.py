@@ -1,18 +1,22 @@
-"""Tell many stories, in a process for each core, keeping each in a work folder so that a run can be resumed."""
+"""Tell many stories, in two processes, keeping each in a work folder so that a run can be resumed."""
 
 import multiprocessing
+import sys
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import msgspec
 import torch
-from tqdm import tqdm
 
+from benchmarks.quality.lockstep import Lockstep
 from vistdesk import pipeline
 from vistdesk.atomic import write_atomically
+from vistdesk.inference.language import AdapterReasoner, AdapterWriter, LanguageModel
+from vistdesk.inference.llama import Llama
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.protocols import Models
 from vistdesk.story.stretch import sentences, stretched
@@ -20,6 +24,7 @@ from vistdesk.story.value import Story
 
 Job, Result = TypeVar("Job"), TypeVar("Result")
 _PROCESSES = 2
+_AT_ONCE = 8
 
 
 def each(task: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
@@ -27,15 +32,23 @@ def each(task: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     with ProcessPoolExecutor(
         _PROCESSES, multiprocessing.get_context("spawn"), torch.set_num_threads, (threads,)
     ) as pool:
-        return list(tqdm(pool.map(task, jobs), total=len(jobs)))
+        shares = list(pool.map(partial(_share, task), [jobs[i::_PROCESSES] for i in range(_PROCESSES)]))
+    return [shares[i % _PROCESSES][i // _PROCESSES] for i in range(len(jobs))]
+
+
+def _share(task: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+    return _lockstep().map(task, jobs, _AT_ONCE)
 
 
 def told(draft: Story, work: Path, name: str) -> Story:
     """`work` also holds the display copies."""
     path = work / f"{name}.json"
     if not path.exists():
-        story, _ = pipeline.run(pipeline.update(draft, models(), work), lambda progress: None)
+        language = LanguageModel(cast(Llama, _lockstep()), _language().tokenizer)
+        own = replace(models(), reasoner=AdapterReasoner(language), writer=AdapterWriter(language))
+        story, _ = pipeline.run(pipeline.update(draft, own, work), lambda progress: None)
         write_atomically(path, msgspec.json.encode(story))
+        print("Told", name, file=sys.stderr)
     return msgspec.json.decode(path.read_bytes(), type=Story)
 
 
@@ -46,3 +59,12 @@ def text_of(story: Story, length: int) -> str:
 @cache
 def models() -> Models:
     return load_models("auto", lambda progress: None)
+
+
+def _language() -> LanguageModel:
+    return cast(AdapterWriter, models().writer).language
+
+
+@cache
+def _lockstep() -> Lockstep:
+    return Lockstep(_language().model)

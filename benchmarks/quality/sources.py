@@ -54,8 +54,8 @@ def read_sequences(text: Path) -> list[Captioned]:
     rows, found = _rows(text / "vist_test_stories.jsonl.gz"), {}
     random.Random(0).shuffle(rows)
     for row in rows:
-        systems = outputs[tuple(row["photo_ids"])]
-        others = [caption for captions in row["captions"] for caption in (captions or [])[1:]]
+        systems = outputs[tuple(row["photo_ids"] or ())]
+        others = [caption for captions in row["captions"] or () for caption in (captions or [])[1:]]
         if row["fully_captioned"] and others and len(systems) == len(SYSTEMS) and row["album_id"] not in found:
             captions = [
                 captions[0].rstrip(" .,").replace(" ,", ",")[:199].capitalize() + "." for captions in row["captions"]

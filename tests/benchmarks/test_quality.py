@@ -1,7 +1,12 @@
-import pytest
+from types import SimpleNamespace
 
+import pytest
+import torch
+
+from benchmarks.quality.lockstep import Lockstep
 from benchmarks.quality.measures import distinct, evened, non_repetition
 from benchmarks.quality.ranking import share_marked, unblinded, wins
+from vistdesk.inference.llama import Pass
 
 
 def test_non_repetition_of_a_story_worked_out_from_the_formula():
@@ -31,3 +36,22 @@ def test_verdicts_go_back_to_their_writers():
     assert [share_marked([judged["ours"]], mark) for mark in ("untrue", "caption")] == [0.5, 0]
     with pytest.raises(ValueError, match="sheet 01"):
         unblinded(sheet, verdict | {"ranking": "BB"})
+
+
+def test_tellings_in_lockstep_share_passes_and_each_gets_its_own_answers():
+    sizes = []
+
+    def run(passes):
+        sizes.append(len(passes))
+        return [one.vectors + 1 for one in passes]
+
+    lockstep = Lockstep(SimpleNamespace(device=None, embed=None, run=run, logits=lambda states: states * 2))
+
+    def task(steps):
+        value = torch.zeros(steps)
+        for _ in range(steps):
+            value = lockstep.logits(lockstep.run([Pass(value, None, None, None)])[0])
+        return value.tolist()
+
+    assert lockstep.map(task, [9, 1, 2, 3], 3) == [[1022] * 9, [2], [6, 6], [14, 14, 14]]
+    assert sizes == [3, 3, 2, 2, 1, 1, 1, 1, 1]

@@ -61,12 +61,22 @@ def test_branches_and_a_reused_cache_give_what_plain_decoding_gives(llama, decod
                 assert (draft.text, draft.score, draft.finished) == (text, pytest.approx(score, abs=1e-3), finished)
 
 
-def test_sampling_follows_the_seed(decoder):
+def test_a_search_follows_the_seed(decoder):
     def texts(seed):
-        return [draft.text for draft in decoder.complete([Request("the cat:", 8, 4, 0.9)], seed)[0]]
+        return [draft.text for draft in decoder.complete([Request("the cat:", 8, 4, lambda text: 0, 0.9)], seed)[0]]
 
     assert texts(1) == texts(1) != texts(2)
     assert len(set(texts(1))) > 1
+
+
+def test_a_search_avoids_what_is_costly_and_reports_the_models_own_score(llama, decoder):
+    free = decoder.complete([Request("the cat:", 6, 4, lambda text: 0)])[0][0]
+    letter = free.text[0]
+    drafts = decoder.complete([Request("the cat:", 6, 4, lambda text: 100 * text.count(letter))])[0]
+    assert drafts
+    assert not [draft for draft in drafts if letter in draft.text]
+    (narrow,) = decoder.complete([Request("the cat:", 6, 1, lambda text: 0)])[0]
+    assert (narrow.text, narrow.score) == pytest.approx(plainly(llama, "the cat:", 0, 6)[:2], abs=1e-3)
 
 
 def test_an_interrupted_decoder_answers_the_next_request_rightly(llama):

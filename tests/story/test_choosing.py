@@ -4,11 +4,16 @@ import numpy as np
 import pytest
 
 from vistdesk.story.choosing import best_bridge, best_occasion, best_sentence, best_title
+from vistdesk.story.critic import Critic
 from vistdesk.story.prompts import Beat, Brief, Draft, sentence_prompt
-from vistdesk.story.rules import faults
+from vistdesk.story.rules import Rules
 from vistdesk.story.words import names, themes_in
 
 BRIEF = Brief(("A dog on a beach.",), "beach day", "we", "warm", place="Rome", people="Dr. Maya")
+
+
+def faults(draft, brief, others, beat=None):
+    return Rules(brief, others, beat).faults(draft.text)
 
 
 @pytest.mark.parametrize(
@@ -66,8 +71,11 @@ def test_a_pinned_idea_or_a_note_must_show(idea, text, found):
 
 
 def test_a_fresh_draft_beats_a_likelier_one_that_repeats_or_breaks_a_rule():
-    drafts = [Draft("Waves hit the beach.", -0.8), Draft("Tired, I left.", -0.1), Draft("Hunger set in.", -1.2)]
-    assert best_bridge(drafts, BRIEF, [], ["The beach had big waves."]).draft == drafts[2]
+    drafts = [Draft("Waves hit the beach.", -0.8), Draft("Tired, I left.", -0.1), Draft("We felt hungry.", -1.0)]
+    assert (
+        best_bridge(drafts, Critic(BRIEF, [Beat("middle", "Waves hit.")] * 2, ["The beach had big waves."]))
+        == drafts[2]
+    )
 
 
 def test_a_title_comes_from_its_story():
@@ -82,20 +90,31 @@ class AllAlike:
 
 def chosen(texts, beat, others=()):
     """Of drafts that the writer finds less and less likely."""
-    drafts = [Draft(text, -0.5 - i / 10) for i, text in enumerate(texts)]
-    return best_sentence(AllAlike(), drafts, BRIEF, beat, others)
+    drafts = [Draft(text, -0.5 - i / 20) for i, text in enumerate(texts)]
+    return best_sentence(AllAlike(), drafts, beat, Critic(BRIEF, [beat], others)).text
 
 
-def test_a_sentence_that_tells_beats_a_likelier_one_that_copies_its_caption():
-    texts = ["The dog ran on the beach.", "Our dog was glad to run."]
-    assert chosen(texts, Beat("middle", "A dog ran on a beach.")).draft.text == texts[1]
+@pytest.mark.parametrize(
+    ("better", "worse"),
+    [
+        ("The dog", "The cake"),
+        ("The lighth", "The fung"),
+        ("It was", "We loved"),
+        ("Soon Rex", "Soon Tom"),
+        ("Soon the dog and its", "Soon the dog and the"),
+        ("Soon our dog Rex was glad", "Soon our dog Rex was glad."),
+    ],
+)
+def test_the_critic_steers_a_sentence_before_it_is_finished(better, worse):
+    critic = Critic(BRIEF, [Beat("middle", "A dog by a lighthouse.", note="our Rex")], ["We loved the sand."])
+    assert critic.cost(better) < critic.cost(worse)
 
 
 def test_a_sentence_may_name_only_what_its_photo_shows():
     texts = ["We loved the dog with its red ball.", "We loved the dog with its happy look."]
-    assert chosen(texts, Beat("middle", "A dog.")).draft.text == texts[1]
-    assert chosen(texts, Beat("middle", "A red dog.", themes=("balls",))).draft.text == texts[0]
-    assert not chosen(texts[:1], Beat("middle", "A dog.")).sound
+    assert chosen(texts, Beat("middle", "A dog.")) == texts[1]
+    assert chosen(texts, Beat("middle", "A red dog.", themes=("balls",))) == texts[0]
+    assert not Critic(BRIEF, [Beat("middle", "A dog.")], []).accepts(texts[0])
 
 
 def test_a_general_occasion_beats_one_that_no_photo_shows():

@@ -1,4 +1,4 @@
-from vistdesk.story.prompts import Brief, Draft
+from vistdesk.story.prompts import Brief
 from vistdesk.story.stand_ins import StandIns
 
 
@@ -8,4 +8,4 @@ def test_hard_names_go_in_as_plain_ones_and_come_back_as_typed():
     text = "In 冰島, Robin, प्रिया, Zoë and Åsa found the café for Inès's visit."
     plain = stand_ins.put_in(text)
     assert plain == "In Ashford, Robin, Jamie, Morgan and Taylor found the café for Casey's visit."
-    assert stand_ins.taken_out([Draft(plain, -1)]) == [Draft(text, -1)]
+    assert stand_ins.taken_out(plain) == text

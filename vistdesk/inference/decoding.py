@@ -4,19 +4,29 @@ A CPU spends a decoding step mostly on reading the weights, so further branches 
 attention mask lets each token see only its ancestors, so a shared prefix is computed and cached once.
 """
 
+import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from statistics import fmean
+from dataclasses import dataclass, replace
+from heapq import nlargest
+from operator import attrgetter
 from typing import Any
 
 import torch
 
-from vistdesk.inference.llama import Llama
+from vistdesk.inference.llama import Llama, Memory, Pass
 from vistdesk.story.prompts import Draft
 
-_TOP_P = 0.9
-_TOP_K = 40
+_TOP_K = 10
+_CHILDREN = 3
+"""The most branches that go on from one, so that a beam does not fill up with one sentence's variants."""
+_HOPELESS = 5.0
+"""A token is not tried if its log-probability is this far below the likeliest one's."""
+_BEHIND = 2.0
+"""A beam gives up when its merit is this far below that of a finished answer."""
 _ROOT = -1
+
+_Next = Sequence[tuple[int, float]]
+"""The tokens that may come next, with their log-probabilities, the likeliest first."""
 
 
 @dataclass(frozen=True)
@@ -24,19 +34,27 @@ class Request:
     prompt: str
     max_tokens: int
     count: int = 1
-    temperature: float = 0.0
-    """At 0, answer i starts with the i-th likeliest token and goes on greedily."""
+    cost: Callable[[str], float] | None = None
+    """With this, `count` beams search for the answers whose log-probability, less their cost, is highest.
+
+    Without it, answer i starts with the i-th likeliest token and goes on greedily.
+    """
+    noise: float = 0.0
+    """How much chance adds to each token of a beam, in nats."""
     one_line: bool = True
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Branch:
-    request: Request
-    rank: int
     path: list[int]
-    tokens: list[int] = field(default_factory=list)
-    log_probabilities: list[float] = field(default_factory=list)
+    tokens: tuple[int, ...] = ()
+    log_probability: float = 0.0
+    luck: float = 0.0
+    text: str = ""
     finished: bool = False
+    merit: float = 0.0
+    rank: int = 0
+    """Of its first token, when there is no search."""
 
 
 class Decoder:
@@ -49,7 +67,14 @@ class Decoder:
     ) -> None:
         self._model, self._tokenizer = model, tokenizer
         self._embed, self._interrupt = embed or model.embed, interrupt
+        self._memory, self._detour = Memory(), False
         self.forget()
+
+    def take_detour(self, detour: bool) -> None:
+        """Decode with the model's second adapter, or with its first."""
+        if detour != self._detour:
+            self._detour = detour
+            self.forget()
 
     def forget(self) -> None:
         self._nodes: dict[tuple[int, int], int] = {}  # (parent, token) -> place in the cache
@@ -59,26 +84,25 @@ class Decoder:
     def complete(self, requests: Sequence[Request], seed: int = 0) -> list[list[Draft]]:
         """Answer each request `count` times, up to the end of a line."""
         paths = self._read([request.prompt for request in requests])
-        groups = [
-            [_Branch(request, rank, list(path)) for rank in range(request.count)]
-            for request, path in zip(requests, paths, strict=True)
-        ]
-        random = torch.Generator().manual_seed(seed)
-        live = [branch for group in groups for branch in group]
-        while live:
+        chance = random.Random(seed)
+        live = [[_Branch(path)] for path in paths]
+        done: list[list[_Branch]] = [[] for _ in requests]
+        while any(live):
             self._interrupt()
-            logits = self._model.logits(torch.stack([self._states[branch.path[-1]] for branch in live]))
+            logits = self._model.logits(torch.stack([self._states[b.path[-1]] for group in live for b in group]))
             top = logits.float().log_softmax(dim=-1).topk(_TOP_K)
-            for branch, values, tokens in zip(live, top.values.cpu(), top.indices.tolist(), strict=True):
-                choice = _choose(branch, values, random)
-                token = tokens[choice]
-                branch.tokens.append(token)
-                branch.log_probabilities.append(float(values[choice]))
-                ends_line = branch.request.one_line and "\n" in self._tokenizer.decode([token])
-                branch.finished = ends_line or token == self._tokenizer.eos_token_id
-            live = [b for b in live if not b.finished and len(b.tokens) < b.request.max_tokens]
-            self._grow([(branch.path, branch.tokens[-1:]) for branch in live])
-        return [[self._draft(branch) for branch in group] for group in groups]
+            rows = (list(zip(*row, strict=True)) for row in zip(top.indices.tolist(), top.values.tolist(), strict=True))
+            for request, group, ended in zip(requests, live, done, strict=True):
+                options = [(branch, next(rows)) for branch in group]
+                grown = self._searched(request, options, request.count - len(ended), chance)
+                group.clear()
+                for branch in grown:
+                    (ended if branch.finished or len(branch.tokens) == request.max_tokens else group).append(branch)
+                if request.cost and ended:
+                    enough = max(branch.merit for branch in ended) - _BEHIND
+                    group[:] = [branch for branch in group if branch.merit > enough]
+            self._grow([(branch.path, branch.tokens[-1:]) for group in live for branch in group])
+        return [[_draft(branch) for branch in sorted(ended, key=lambda b: b.rank)] for ended in done]
 
     @torch.inference_mode()
     def odds(self, prompts: Sequence[str], yes: str, no: str) -> list[float]:
@@ -99,10 +123,43 @@ class Decoder:
         self._grow(list(zip(paths, prompts, strict=True)))
         return paths
 
-    def _draft(self, branch: _Branch) -> Draft:
-        text = self._tokenizer.decode(branch.tokens, skip_special_tokens=True)
-        text = text.partition("\n")[0] if branch.request.one_line else text
-        return Draft(" ".join(text.split()), round(fmean(branch.log_probabilities), 4), branch.finished)
+    def _searched(
+        self, request: Request, options: Sequence[tuple[_Branch, _Next]], width: int, chance: random.Random
+    ) -> list[_Branch]:
+        """The `width` branches that go on from these, each one token longer."""
+        if not (cost := request.cost):
+            return [
+                self._longer(request, branch, *likeliest[rank], rank=branch.rank + rank)
+                for branch, likeliest in options
+                for rank in range(1 if branch.tokens else width)
+            ]
+        ranked = []
+        for branch, likeliest in options:
+            children = [
+                self._longer(request, branch, token, value, luck=chance.gauss(0, request.noise))
+                for token, value in likeliest
+                if value > likeliest[0][1] - _HOPELESS
+            ]
+            priced = (replace(c, merit=c.log_probability + c.luck - cost(c.text)) for c in children)
+            ranked += nlargest(_CHILDREN if branch.tokens else width, priced, key=attrgetter("merit"))
+        return nlargest(width, ranked, key=attrgetter("merit"))
+
+    def _longer(
+        self, request: Request, branch: _Branch, token: int, log_probability: float, luck: float = 0.0, rank: int = 0
+    ) -> _Branch:
+        tokens = (*branch.tokens, token)
+        text, end_of_line = self._tokenizer.decode(tokens, skip_special_tokens=True), ""
+        if request.one_line:
+            text, end_of_line, _ = text.partition("\n")
+        return _Branch(
+            list(branch.path),
+            tokens,
+            branch.log_probability + log_probability,
+            branch.luck + luck,
+            " ".join(text.split()),
+            finished=bool(end_of_line) or token == self._tokenizer.eos_token_id,
+            rank=rank,
+        )
 
     def _grow(self, extensions: Sequence[tuple[list[int], Sequence[int]]]) -> None:
         """Extend each path by its tokens, and run the model over those that the tree did not hold."""
@@ -122,7 +179,9 @@ class Decoder:
         try:
             vectors = self._embed(torch.tensor([token for token, _ in new], device=device))
             positions = torch.tensor([len(path) - 1 for _, path in new], device=device)
-            self._states += self._model.run(vectors, positions, mask.to(device)).unbind()
+            self._states += self._model.run([Pass(vectors, positions, mask.to(device), self._memory, self._detour)])[
+                0
+            ].unbind()
         except BaseException:
             self.forget()  # the tree holds tokens that the model does not
             raise
@@ -141,13 +200,8 @@ class Decoder:
                 parent = node
         kept = list(moved)[1:]
         self._nodes, self._states = nodes, [self._states[node] for node in kept]
-        self._model.keep(kept)
+        self._memory.keep(kept)
 
 
-def _choose(branch: _Branch, log_probabilities: torch.Tensor, random: torch.Generator) -> int:
-    """Pick among tokens sorted likeliest first. Sampling happens on the CPU, whatever the device."""
-    if not branch.request.temperature:
-        return 0 if branch.tokens else branch.rank
-    chances = (log_probabilities / branch.request.temperature).softmax(dim=0)
-    chances[chances.cumsum(dim=0) - chances >= _TOP_P] = 0
-    return int(torch.multinomial(chances, 1, generator=random))
+def _draft(branch: _Branch) -> Draft:
+    return Draft(branch.text, round(branch.log_probability / len(branch.tokens), 4), branch.finished)

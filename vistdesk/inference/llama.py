@@ -5,15 +5,42 @@ On a CPU, transformers' own forward pass spends as long between its matrix produ
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import torch
-from torch.nn.functional import rms_norm, scaled_dot_product_attention, silu
+from torch.nn.functional import pad, rms_norm, scaled_dot_product_attention, silu
 
 from vistdesk.inference.adapters import Adapter
 from vistdesk.inference.kernels import product_with
 
 _SPARE_PLACES = 512
+
+
+class Memory:
+    """The keys and values of every token so far, in the order given."""
+
+    cache: torch.Tensor | None = None
+
+    def keep(self, places: Sequence[int]) -> None:
+        """Move these tokens to the front, to be the only old ones."""
+        if self.cache is not None:
+            index = torch.tensor(places, device=self.cache.device, dtype=torch.long)
+            self.cache[:, :, :, : len(places)] = self.cache.index_select(3, index)
+
+
+@dataclass(frozen=True)
+class Pass:
+    """New tokens for one memory."""
+
+    vectors: torch.Tensor
+    positions: torch.Tensor
+    visible: torch.Tensor
+    """A row for each new token, and a column for each token, old or new."""
+    memory: Memory
+    detour: bool = False
+    """Whether the second adapter takes the place of the first."""
 
 
 class _Projection:
@@ -36,9 +63,11 @@ class _Projection:
             self._up = torch.cat([other_up, -up], dim=1).T.contiguous().to(device, dtype)
         self._product = product_with(weight, device, dtype)
 
-    def __call__(self, rows: torch.Tensor, detour: bool) -> torch.Tensor:
+    def __call__(self, rows: torch.Tensor, detours: Sequence[slice]) -> torch.Tensor:
         product = self._product(rows)
-        return product.addmm_(rows @ self._down, self._up) if detour else product
+        for span in detours:
+            product[span].addmm_(rows[span] @ self._down, self._up)
+        return product
 
 
 class _Layer:
@@ -55,14 +84,12 @@ class _Layer:
 
 
 class Llama:
-    """Keeps the keys and values of every token that it is given, in the order given."""
-
     def __init__(
         self, body: Any, head: Any, device: torch.device, dtype: torch.dtype, adapters: Sequence[Adapter] = ()
     ) -> None:
         """Copy the weights of transformers' `LlamaModel` and its output layer. `adapters` are none or two."""
         config = body.requires_grad_(False).config
-        self.device, self.detour = device, False
+        self.device = device
         self._dtype, self._epsilon = dtype, config.rms_norm_eps
         self._heads, self._kv_heads, self._width = (
             config.num_attention_heads,
@@ -77,38 +104,49 @@ class Llama:
             )
         self._norm = body.norm.weight.to(device, dtype, copy=True)
         self.logits = product_with(head.weight.detach().clone(), device, dtype)
-        self._cache = torch.empty(len(self._layers), 1, 2 * self._kv_heads, 0, self._width, device=device, dtype=dtype)
 
     def embed(self, tokens: torch.Tensor) -> torch.Tensor:
         vectors: torch.Tensor = self._embeddings[tokens].to(self._dtype)
         return vectors
 
-    def run(self, vectors: torch.Tensor, positions: torch.Tensor, visible: torch.Tensor) -> torch.Tensor:
-        """The last states of new tokens. `visible` has a row for each, and a column for each token, old or new."""
-        new, total = visible.shape
-        if total > self._cache.shape[3]:
-            self._cache = torch.nn.functional.pad(self._cache, (0, 0, 0, total + _SPARE_PLACES - self._cache.shape[3]))
-        heads, kv_heads, width, detour = self._heads, self._kv_heads, self._width, self.detour
-        angles = positions[:, None] * self._frequencies
+    def run(self, passes: Sequence[Pass]) -> list[torch.Tensor]:
+        """The last states of each pass's new tokens."""
+        heads, kv_heads, width = self._heads, self._kv_heads, self._width
+        ends = list(accumulate(len(one.vectors) for one in passes))
+        spans = [slice(end - len(one.vectors), end) for one, end in zip(passes, ends, strict=True)]
+        detours = [span for one, span in zip(passes, spans, strict=True) if one.detour]
+        caches = [self._cache_for(one) for one in passes]
+        # The query heads that share a key head go in as extra rows, so no key is copied.
+        biases = [
+            torch.where(one.visible, 0.0, -torch.inf).to(self._dtype).repeat(heads // kv_heads, 1) for one in passes
+        ]
+        vectors = torch.cat([one.vectors for one in passes])
+        angles = torch.cat([one.positions for one in passes])[:, None] * self._frequencies
         cos = angles.cos().repeat(1, 2).to(self._dtype)
         sin = torch.cat([-angles.sin(), angles.sin()], dim=1).to(self._dtype)
-        # The query heads that share a key head go in as extra rows, so no key is copied.
-        bias = torch.where(visible, 0.0, -torch.inf).to(self._dtype).repeat(heads // kv_heads, 1)
-        shape = vectors.shape[1:]
-        for layer, cache in zip(self._layers, self._cache[:, :, :, :total], strict=True):
-            qkv = layer.qkv(rms_norm(vectors, shape, layer.first_norm, self._epsilon), detour)
-            qkv = qkv.view(new, -1, width).transpose(0, 1).contiguous()
+        shape, mixed = vectors.shape[1:], vectors.new_empty(len(vectors), heads, width)
+        for index, layer in enumerate(self._layers):
+            qkv = layer.qkv(rms_norm(vectors, shape, layer.first_norm, self._epsilon), detours)
+            qkv = qkv.view(len(vectors), -1, width).transpose(0, 1).contiguous()
             turned = qkv[: heads + kv_heads]
             torch.addcmul(turned * cos, turned.roll(width // 2, -1), sin, out=turned)
-            cache[0, :, total - new :] = qkv[heads:]
-            keys, values = cache.chunk(2, 1)
-            mixed = scaled_dot_product_attention(qkv[:heads].view(1, kv_heads, -1, width), keys, values, bias)
-            vectors = vectors + layer.out(mixed.reshape(heads, new, width).transpose(0, 1).reshape(new, -1), detour)
-            gate, up = layer.gate_up(rms_norm(vectors, shape, layer.second_norm, self._epsilon), detour).chunk(2, 1)
-            vectors += layer.down(silu(gate) * up, detour)
-        return rms_norm(vectors, shape, self._norm, self._epsilon)
+            for span, cache, bias in zip(spans, caches, biases, strict=True):
+                cache[index, 0, :, span.start - span.stop :] = qkv[heads:, span]
+                keys, values = cache[index].chunk(2, 1)
+                attended = scaled_dot_product_attention(
+                    qkv[:heads, span].reshape(1, kv_heads, -1, width), keys, values, bias
+                )
+                mixed[span] = attended.reshape(heads, -1, width).transpose(0, 1)
+            vectors += layer.out(mixed.flatten(1), detours)
+            gate, up = layer.gate_up(rms_norm(vectors, shape, layer.second_norm, self._epsilon), detours).chunk(2, 1)
+            vectors += layer.down(silu(gate) * up, detours)
+        states = rms_norm(vectors, shape, self._norm, self._epsilon)
+        return [states[span] for span in spans]
 
-    def keep(self, places: Sequence[int]) -> None:
-        """Move these tokens to the front, to be the only old ones."""
-        index = torch.tensor(places, device=self.device, dtype=torch.long)
-        self._cache[:, :, :, : len(places)] = self._cache.index_select(3, index)
+    def _cache_for(self, one: Pass) -> torch.Tensor:
+        memory, total = one.memory, one.visible.shape[1]
+        if memory.cache is None:
+            memory.cache = one.vectors.new_empty(len(self._layers), 1, 2 * self._kv_heads, 0, self._width)
+        if total > memory.cache.shape[3]:
+            memory.cache = pad(memory.cache, (0, 0, 0, total + _SPARE_PLACES - memory.cache.shape[3]))
+        return memory.cache[:, :, :, :total]

@@ -34,13 +34,13 @@ def load_models(
 
     from vistdesk.inference.captioner import SmolVlmCaptioner
     from vistdesk.inference.embedder import SentenceEmbedder
-    from vistdesk.inference.language import AdapterReasoner, AdapterWriter, LanguageModel
+    from vistdesk.inference.language import AdapterReasoner, AdapterWriter, load_language
 
     logging.disable_progress_bar()
     logging.disable_default_handler()
     logging.enable_propagation()
     try:
-        language = LanguageModel(folders[LANGUAGE], device, dtype, interrupt)
+        language = load_language(folders[LANGUAGE], device, dtype, interrupt)
         captioner = SmolVlmCaptioner(folders[CAPTIONER], device, dtype)
         embedder = SentenceEmbedder(folders[EMBEDDER], device)
     except (OSError, ValueError, SafetensorError) as error:

@@ -7,7 +7,7 @@ from typing import Protocol
 from PIL.Image import Image
 
 from vistdesk.story.meaning import Embedder
-from vistdesk.story.prompts import Beat, Brief, Draft, Relation, Told
+from vistdesk.story.prompts import Beat, Brief, Cost, Draft, Relation, Told
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,11 @@ class Writer(Protocol):
 
     def occasions(self, captions: Sequence[str]) -> Sequence[Draft]: ...
 
-    def sentences(self, brief: Brief, told: Told, beat: Beat, successor: str, seed: int) -> Sequence[Draft]: ...
+    def sentences(
+        self, brief: Brief, told: Told, beat: Beat, successor: str, cost: Cost, seed: int
+    ) -> Sequence[Draft]: ...
 
-    def bridges(self, gaps: Sequence[tuple[Brief, Told, str]], seed: int) -> Sequence[Sequence[Draft]]:
+    def bridges(self, gaps: Sequence[tuple[Brief, Told, str, Cost]], seed: int) -> Sequence[Sequence[Draft]]:
         """For each gap, drafts that express its idea between the last two sentences told."""
 
     def titles(self, brief: Brief, told: Told, seed: int) -> Sequence[Draft]: ...

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from vistdesk.folders import trained_model
 from vistdesk.story.tact import guesses_a_relationship, is_unfit
@@ -17,8 +17,8 @@ _FAR_FETCHED = 0.75
 
 def invention(text: str, shown: str, elsewhere: str = "") -> float:
     """About how many things or events `text` names that `shown` does not: 1 for "cake", and 0 for "glad"."""
-    free, nearby = _free_words(), set(stems(elsewhere))
-    unsupported = sorted(set(stems(text)) - set(stems(shown)))
+    free, nearby = _free_words(), _stems_of(elsewhere)
+    unsupported = sorted(set(stems(text)) - _stems_of(shown))
     return sum((1 - free.get(word, 0)) * (_ELSEWHERE if word in nearby else 1) for word in unsupported)
 
 
@@ -27,6 +27,11 @@ def fitting(phrases: Sequence[str], caption: str) -> list[str]:
     tactful = [phrase for phrase in phrases if not (is_unfit(phrase) or guesses_a_relationship(phrase))]
     nearest = sorted(tactful, key=lambda phrase: invention(phrase, caption))[:1]
     return [phrase for phrase in tactful if invention(phrase, caption) < _FAR_FETCHED] or nearest
+
+
+@lru_cache(32)
+def _stems_of(text: str) -> frozenset[str]:
+    return frozenset(stems(text))
 
 
 @cache

@@ -4,7 +4,7 @@ Every prompt ends in a colon, and its answer is one line. A story's prompts begi
 training and decoding both compute the shared part once. Changing a word here means training again.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -75,6 +75,8 @@ class Draft:
 
 Told = Sequence[tuple[Beat, str]]
 """The beats so far, each with its sentence."""
+Cost = Callable[[str], float]
+"""What speaks against a sentence, or the start of one, in nats."""
 
 
 def position_of(index: int, count: int, *, opens: bool = True, closes: bool = True) -> Position:

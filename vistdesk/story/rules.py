@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from vistdesk.story import tact
-from vistdesk.story.prompts import Beat, Brief, Draft
+from vistdesk.story.prompts import Beat, Brief
 from vistdesk.story.words import FULL_STOP, WORD, expresses, names
 
 _CAPTION_TALK = re.compile(
@@ -30,38 +30,54 @@ _ENDING = re.compile(
     re.IGNORECASE,
 )
 _SECOND_SENTENCE = re.compile(rf"({FULL_STOP}|[!?])[\"”']? ")
+_END = re.compile(rf"[^\s.,](?:{FULL_STOP}|[!?])[\"”']?$")
 
 
-def faults(draft: Draft, brief: Brief, others: Sequence[str], beat: Beat | None = None) -> list[str]:
-    """The rules that a sentence breaks, given the story's other sentences. A bridge has no beat."""
-    text = draft.text
-    asked = (beat.note, *beat.stressed) if beat else ()
-    mention = beat.mention if beat else ()
-    typed = " ".join([brief.place, brief.people, *mention, *asked, *others])
-    given = " ".join([typed, brief.occasion, *brief.captions])
-    first, last = (bool(beat and beat.position in ("only", end)) for end in ("first", "last"))
-    proper = [word for each in (*asked, *mention) for word in re.findall(WORD, each)[1:] if word.istitle()]
-    checks = {
-        "breaks off": not (draft.finished and re.search(r"[^\s.,][.!?][\"”']?$", text)),
-        "is two sentences": _SECOND_SENTENCE.search(text),
-        "reads as a caption": _CAPTION_TALK.search(text),
-        "opens again": not first and _OPENING.search(text),
-        "ends too soon": not last and _ENDING.search(text),
-        "is in another voice": _leaves_the_voice(text, brief, " ".join(asked), first=first),
-        "invents a name": any(n.lower() not in given.lower() for n in re.findall(r"(?<= )[A-Z]\w+", text)),
-        "guesses a relationship": tact.guesses_a_relationship(text, given),
-        "is tactless": tact.is_unfit(text, given) or (brief.solemn and tact.is_festive(text, typed)),
-        "leaves out a name": not all(names(name, text) for name in (*mention, *proper) if name != brief.occasion),
-        "leaves out the occasion": brief.occasion in mention and not expresses(brief.occasion, text),
-        "leaves out an idea": not all(expresses(idea, text) for idea in asked),
-        "repeats a sentence": text in others,
-    }
-    return [fault for fault, found in checks.items() if found]
+def is_whole(text: str) -> bool:
+    return _END.search(text) is not None
 
 
-def _leaves_the_voice(text: str, brief: Brief, asked: str, *, first: bool) -> bool:
-    """The first sentence must also set the voice. A teller who has named their company may say "we"."""
-    if first and not _OWN_VOICE[brief.voice].search(text):
-        return True
-    wrong = _WRONG_VOICE[brief.voice]
-    return bool(wrong.search(text)) and not (brief.voice == "I" and (brief.people or wrong.search(asked)))
+class Rules:
+    def __init__(self, brief: Brief, others: Sequence[str], beat: Beat | None = None) -> None:
+        """For one sentence, given the story's others. A bridge has no beat."""
+        self._brief, self._others = brief, others
+        self._ideas = [idea for idea in (beat.note, *beat.stressed) if idea] if beat else []
+        self._mention = beat.mention if beat else ()
+        self._typed = " ".join([brief.place, brief.people, *self._mention, *self._ideas, *others])
+        self._given = " ".join([self._typed, brief.occasion, *brief.captions])
+        self._first, self._last = (bool(beat and beat.position in ("only", end)) for end in ("first", "last"))
+        self._names = [name for name in self._mention if name != brief.occasion]
+        for typed in (*self._ideas, *self._mention):
+            self._names += [word for word in re.findall(WORD, typed)[1:] if word.istitle()]
+        wrong = _WRONG_VOICE[brief.voice]
+        # A teller who has named their company may say "we" later on.
+        in_company = brief.voice == "I" and ((brief.people and not self._first) or wrong.search(" ".join(self._ideas)))
+        self._wrong_voice = None if in_company else wrong
+
+    def faults(self, text: str) -> list[str]:
+        """All the rules that a finished sentence breaks."""
+        occasion = self._brief.occasion
+        checks = {
+            "breaks off": not re.search(r"[^\s.,][.!?][\"”']?$", text),
+            "does not set the voice": self._first and not _OWN_VOICE[self._brief.voice].search(text),
+            "leaves out a name": not all(names(name, text) for name in self._names),
+            "leaves out the occasion": occasion in self._mention and not expresses(occasion, text),
+            "leaves out an idea": not all(expresses(idea, text) for idea in self._ideas),
+            "repeats a sentence": text in self._others,
+        }
+        return self.slips(text) + [fault for fault, found in checks.items() if found]
+
+    def slips(self, text: str) -> list[str]:
+        """The rules that a sentence breaks by what it says, however it goes on."""
+        given = self._given
+        checks = {
+            "is two sentences": _SECOND_SENTENCE.search(text),
+            "reads as a caption": _CAPTION_TALK.search(text),
+            "opens again": not self._first and _OPENING.search(text),
+            "ends too soon": not self._last and _ENDING.search(text),
+            "is in another voice": self._wrong_voice and self._wrong_voice.search(text),
+            "invents a name": any(n.lower() not in given.lower() for n in re.findall(r"(?<= )[A-Z]\w+", text)),
+            "guesses a relationship": tact.guesses_a_relationship(text, given),
+            "is tactless": tact.is_unfit(text, given) or (self._brief.solemn and tact.is_festive(text, self._typed)),
+        }
+        return [fault for fault, found in checks.items() if found]

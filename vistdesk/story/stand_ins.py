@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
-from vistdesk.story.prompts import Brief, Draft
+from vistdesk.story.prompts import Brief
 from vistdesk.story.words import WORD
 
 _PEOPLE = "Robin Jamie Morgan Casey Taylor Jordan Alex Sam Riley Quinn Avery Charlie".split()
@@ -26,9 +25,8 @@ class StandIns:
     def put_in(self, prompt: str) -> str:
         return _swapped(prompt, self._for)
 
-    def taken_out(self, drafts: Iterable[Draft]) -> list[Draft]:
-        names = {stand_in: name for name, stand_in in self._for.items()}
-        return [replace(draft, text=_swapped(draft.text, names)) for draft in drafts]
+    def taken_out(self, answer: str) -> str:
+        return _swapped(answer, {stand_in: name for name, stand_in in self._for.items()})
 
 
 def _is_hard_name(word: str) -> bool:

@@ -51,5 +51,5 @@ def is_solemn(occasion: str, captions: Sequence[str]) -> bool:
 
 
 def _adds(kind: re.Pattern[str], text: str, given: str) -> bool:
-    said, allowed = ({stem(word.lower()) for word in kind.findall(each)} for each in (text, given))
-    return bool(said - allowed)
+    said = {stem(word.lower()) for word in kind.findall(text)}
+    return bool(said and said - {stem(word.lower()) for word in kind.findall(given)})

@@ -1,8 +1,6 @@
 """Word-level facts about captions and sentences."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
 from functools import lru_cache
 
 import snowballstemmer
@@ -53,12 +51,6 @@ def expresses(idea: str, sentence: str) -> bool:
         return 2 * len(wanted & set(stems(sentence))) >= len(wanted)
     wanted, found = ({stem(word) for word in re.findall(r"\w+", text.lower())} - {"to"} for text in (idea, sentence))
     return wanted <= found
-
-
-def overlap(first: Sequence[str], second: Sequence[str]) -> float:
-    """How much two runs of tokens repeat each other: their pairs of equal tokens, for each distinct token."""
-    counts = Counter(first)
-    return sum(counts[token] for token in second) / max(len({*first, *second}), 1)
 
 
 def themes_in(*descriptions: str) -> tuple[str, ...]:
