@@ -45,6 +45,9 @@ class Scripted:
         kite = "tall kite" if picture.height > picture.width else "kite"
         return Sight(f"A {kite} number {shade}.", ("kite", f"sky{shade}"))
 
+    def occasion_odds(self, picture, occasions):
+        return [3 * ("kite" in occasion) for occasion in occasions]
+
     def infer(self, caption):
         self.calls.append(("infer", caption))
         relations = ("xNeed", "xIntent", "xEffect", "xWant")

@@ -4,12 +4,13 @@ import hashlib
 import time
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from math import ceil
 from pathlib import Path
 
 import msgspec
+from PIL.Image import Image
 
 from vistdesk.album.reading import open_copy
 from vistdesk.errors import VistdeskError
@@ -20,11 +21,13 @@ from vistdesk.story.beats import Gap, beats_of, brief_of, gaps_of, overview, tol
 from vistdesk.story.critic import Critic
 from vistdesk.story.meaning import cosines, distinct
 from vistdesk.story.planning import planned, scenes_of
-from vistdesk.story.prompts import Draft
+from vistdesk.story.prompts import Beat, Draft
 from vistdesk.story.value import Bridge, Commonsense, Moment, Story, Text
 
 _TRIES = 2
 """How often a sentence is drafted while the best draft breaks a rule or claims what its photo does not show."""
+_WITNESSES = 5
+"""The most photos that are asked about a chapter's occasion."""
 _GAPS_AT_ONCE = 2
 """Gaps are searched together to save time, but then cannot keep clear of each other's words."""
 
@@ -43,7 +46,7 @@ def update(story: Story, models: Models, copies: Path, *, write: bool = True) ->
     story = yield from _plan(story, models)
     if not write:
         return story
-    story = yield from _write(story, models)
+    story = yield from _write(story, models, copies)
     story = yield from _bridge(story, models)
     story = yield from _title(story, models)
     return replace(story, settled=True)
@@ -72,11 +75,7 @@ def _see(story: Story, models: Models, copies: Path) -> Steps:
         basis = _fingerprint(moment.photo.id, moment.photo.turns)
         if moment.caption.is_stale(basis):
             yield Progress("see", i, len(story.moments), story)
-            try:
-                picture = open_copy(copies / moment.photo.copy, moment.photo.turns)
-            except OSError as error:
-                raise VistdeskError(f"{moment.photo.path}: its copy cannot be read. Add the photo again.") from error
-            sight = models.captioner.see(picture)
+            sight = models.captioner.see(_picture(moment, copies))
             caption = replace(moment.caption, generated=sight.caption, basis=basis)
             story = story.with_moment(replace(moment, caption=caption, themes=sight.themes))
     return story
@@ -103,9 +102,9 @@ def _plan(story: Story, models: Models) -> Steps:
     return story
 
 
-def _write(story: Story, models: Models) -> Steps:
+def _write(story: Story, models: Models, copies: Path) -> Steps:
     beats = beats_of(story, models.embedder)
-    bases = {m.photo.id: _fingerprint(beats[m.photo.id], story.settings, m.sentence.draw) for m in story.moments}
+    bases = {m.photo.id: _sentence_basis(story, beats[m.photo.id], m.sentence) for m in story.moments}
     stale = [m.photo.id for m in story.moments if m.sentence.is_stale(bases[m.photo.id])]
     for c, chapter in enumerate(story.chapters):
         for i, moment in enumerate(chapter.moments):
@@ -113,7 +112,7 @@ def _write(story: Story, models: Models) -> Steps:
             if photo not in stale:
                 continue
             yield Progress("write", list(beats).index(photo), len(beats), story)
-            story = _with_occasion(story, c, models)
+            story = _with_occasion(story, c, models, copies)
             brief, beat, told = brief_of(story, c), beats[photo], told_in(story.chapters[c], beats)[:i]
             following = chapter.moments[i + 1 : i + 2]
             successor = "".join(m.sentence.text for m in following if m.photo.id not in stale)
@@ -133,14 +132,25 @@ def _write(story: Story, models: Models) -> Steps:
     return story
 
 
-def _with_occasion(story: Story, c: int, models: Models) -> Story:
+def _sentence_basis(story: Story, beat: Beat, sentence: Text) -> str:
+    """Saved stories hold this, so it must stay as it is, or one edit would write all their sentences again."""
+    inputs = asdict(replace(beat, mention=tuple(name for name in beat.mention if name != story.settings.occasion)))
+    del inputs["themes"]
+    return _fingerprint(inputs, story.settings, sentence.draw)
+
+
+def _with_occasion(story: Story, c: int, models: Models, copies: Path) -> Story:
     chapter = story.chapters[c]
     captions = [moment.caption.text for moment in chapter.moments]
     basis = _fingerprint(captions)
     if story.settings.occasion or not chapter.occasion.is_stale(basis):
         return story
     shown = " ".join([*captions, *(theme for moment in chapter.moments for theme in moment.shown_themes)])
-    best = choosing.best_occasion(models.writer.occasions(captions), shown)
+    drafts = [*models.writer.occasions(captions), *choosing.GENERAL_OCCASIONS]
+    seen = [moment for moment in chapter.moments if moment.caption.edited is None]  # the user knows the others better
+    asked = seen[:: ceil(len(seen) / _WITNESSES) or 1]
+    odds = [models.captioner.occasion_odds(_picture(m, copies), [draft.text for draft in drafts]) for m in asked]
+    best = choosing.best_occasion(drafts, shown, odds)
     return story.with_chapter(c, replace(chapter, occasion=_text(best, basis)))
 
 
@@ -210,6 +220,13 @@ def _title(story: Story, models: Models) -> Steps:
             replace(story, title=text) if c is None else story.with_chapter(c, replace(story.chapters[c], heading=text))
         )
     return story
+
+
+def _picture(moment: Moment, copies: Path) -> Image:
+    try:
+        return open_copy(copies / moment.photo.copy, moment.photo.turns)
+    except OSError as error:
+        raise VistdeskError(f"{moment.photo.path}: its copy cannot be read. Add the photo again.") from error
 
 
 def _farthest_first(story: Story, photo: str) -> list[Moment]:

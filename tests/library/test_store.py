@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.scripted import tell
 from vistdesk.errors import VistdeskError
 from vistdesk.library.store import Library
 from vistdesk.story.edits import without_photo
@@ -101,3 +102,9 @@ def test_the_first_format_still_opens(home):
     assert story.chapters[0].graph.chosen(story.moments[1].photo.id, "after") == "to go home"
     assert (story.moments[0].note, story.moments[0].photo.turns) == ("windy", 1)
     assert Library().find("zoe windy") == [1]
+
+
+def test_no_part_of_a_story_in_the_first_format_counts_as_stale(home, scripted):
+    run_sql(home, (Path(__file__).parent / "format-1.sql").read_text(encoding="utf-8"))
+    story = Library().get(1)
+    assert (tell(story, scripted.models(), home), scripted.calls) == (story, [])

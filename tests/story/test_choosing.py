@@ -119,8 +119,22 @@ def test_a_sentence_may_name_only_what_its_photo_shows():
 
 def test_a_general_occasion_beats_one_that_no_photo_shows():
     drafts = [Draft("boxing match", -0.5), Draft("day out", -0.8)]
-    assert best_occasion(drafts, "People in costumes.") == drafts[1]
-    assert best_occasion(drafts, "A boxing match.") == drafts[0]
+    assert best_occasion(drafts, "People in costumes.", []) == drafts[1]
+    assert best_occasion(drafts, "A boxing match.", []) == drafts[0]
+    assert best_occasion(drafts, "A boxing match.", [[-4, 1], [-1, 0]]) == drafts[1]
+
+
+@pytest.mark.parametrize(
+    ("tone", "better", "worse"),
+    [
+        ("plain", "We then saw", "We loved seeing"),
+        ("playful", "Naturally, we", "Later, we"),
+        ("warm", "It was lovely", "It was serious"),
+    ],
+)
+def test_the_critic_keeps_to_the_tone(tone, better, worse):
+    critic = Critic(replace(BRIEF, tone=tone), [Beat("middle", "A dog.")], [])
+    assert critic.cost(better) < critic.cost(worse)
 
 
 @pytest.mark.parametrize(

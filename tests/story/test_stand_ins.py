@@ -7,5 +7,5 @@ def test_hard_names_go_in_as_plain_ones_and_come_back_as_typed():
     stand_ins = StandIns(brief, ["Åsa found the café"])
     text = "In 冰島, Robin, प्रिया, Zoë and Åsa found the café for Inès's visit."
     plain = stand_ins.put_in(text)
-    assert plain == "In Ashford, Robin, Jamie, Morgan and Taylor found the café for Casey's visit."
+    assert plain == "In Richmond, Robin, Jamie, Morgan and Taylor found the café for Casey's visit."
     assert stand_ins.taken_out(plain) == text

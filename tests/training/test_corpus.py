@@ -1,12 +1,9 @@
-import json
-
 import pytest
 
-from models.training.corpus import CORPUS, parse_story, read_corpus
-from models.training.free_words import free_words
+from models.training.corpus import STRICT, parse_story, read_corpus
 from models.training.proofread import slips
-from vistdesk.folders import trained_model
-from vistdesk.story.claims import FREE_WORDS
+from models.training.wording import learn_wording
+from vistdesk.story.wording import wording
 
 STORY = """# =Bo's walk | they | warm | - | Bo
 P - | A hill. | - | *to climb | to fly
@@ -15,7 +12,6 @@ B to rest | At the top they were glad of a rest.
 P evening | A tree. | our oak | to dig | *feels calm
 S They felt calm under the old oak tree.
 T A Hill"""
-STRICT = [path for path in CORPUS if path.stem != "general"]
 
 
 def test_the_line_format():
@@ -36,5 +32,5 @@ def test_the_corpus_keeps_to_its_guide_and_has_no_story_twice():
     assert len(set(told)) == len(told) >= 2000
 
 
-def test_the_shipped_free_words_are_those_of_the_corpus():
-    assert json.loads((trained_model("writer") / FREE_WORDS).read_bytes()) == free_words(read_corpus(STRICT))
+def test_the_shipped_wording_is_that_of_the_corpus():
+    assert wording() == learn_wording()

@@ -40,6 +40,7 @@ def test_drop_generate_slide_export_and_restart(start, album, tmp_path):
     assert again.reads() == told
     assert again.window.sidebar.stories.rowCount() == 1
     assert again.window.header.details.place.text() == "Rome"
+    assert again.window.header.details.occasion.placeholderText() == "Guessed: kite day"
 
 
 @pytest.mark.real_models

@@ -11,6 +11,7 @@ from transformers import AutoModelForImageTextToText, AutoProcessor
 from vistdesk.inference.decoding import Decoder, Request
 from vistdesk.inference.llama import Llama
 from vistdesk.inference.protocols import Sight
+from vistdesk.inference.remembering import by_content
 from vistdesk.story import captions
 from vistdesk.story.prompts import Draft
 from vistdesk.story.words import content_words, themes_in
@@ -20,6 +21,8 @@ _CAPTIONS = ("What is happening in this photo? Answer in one sentence.", "Provid
 # The model cannot give a list when asked for one, but after these words it names one thing after another.
 _CONTENTS, _CONTENTS_OPENING = "Describe this image briefly.", " In this image we can see"
 _CHECK = 'Answer yes or no. Does this photo show "{}"?'
+_OCCASION = "Answer yes or no. Was this photo taken at a {}?"
+_ENCODINGS_KEPT = 200
 _MAX_TOKENS = 26
 _TELLING = 3
 """A caption with fewer themes gives the writer little to tell."""
@@ -33,6 +36,7 @@ class SmolVlmCaptioner:
         self._vision = model.model
         del self._vision.text_model
         self._vision.to(device, dtype)
+        self._encoding = by_content(self._encoded, _ENCODINGS_KEPT)
 
     def see(self, picture: Image) -> Sight:
         decoder = self.shown([picture])
@@ -43,9 +47,12 @@ class SmolVlmCaptioner:
         odds = decoder.odds([self.prompt(_CHECK.format(word)) for word in words], " Yes", " No")
         return sight_from(answers, contents, dict(zip(words, odds, strict=True)))
 
+    def occasion_odds(self, picture: Image, occasions: Sequence[str]) -> Sequence[float]:
+        return self.shown([picture]).odds([self.prompt(_OCCASION.format(each)) for each in occasions], " Yes", " No")
+
     def shown(self, pictures: Sequence[Image]) -> Decoder:
         """A decoder that sees these pictures, in prompts that `prompt` made for as many."""
-        features = torch.cat([self._encoded(picture) for picture in pictures])
+        features = torch.cat([self._encoding(picture) for picture in pictures])
 
         def embed(tokens: torch.Tensor) -> torch.Tensor:
             places = tokens == self._vision.config.image_token_id

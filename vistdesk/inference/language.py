@@ -18,7 +18,7 @@ from vistdesk.story.prompts import Beat, Brief, Cost, Draft, Relation, Told
 from vistdesk.story.stand_ins import StandIns
 
 PHRASES = 5
-_SPARE_PHRASES = 2
+_SPARE_PHRASES = 3
 """Asked for beyond PHRASES, to stand in for the unfit, the far-fetched and the unfinished."""
 _NOISE = 0.4
 
@@ -74,7 +74,7 @@ class AdapterWriter:
         self.language.forget()
 
     def occasions(self, captions: Sequence[str]) -> Sequence[Draft]:
-        return self.language.complete("writer", [Request(prompts.occasion_prompt(captions), 10, 3)])[0]
+        return self.language.complete("writer", [Request(prompts.occasion_prompt(captions), 6, 7)])[0]
 
     def sentences(self, brief: Brief, told: Told, beat: Beat, successor: str, cost: Cost, seed: int) -> Sequence[Draft]:
         room = 28 + len(" ".join([*beat.mention, beat.note])) // 2

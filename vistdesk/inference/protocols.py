@@ -19,6 +19,9 @@ class Sight:
 class Captioner(Protocol):
     def see(self, picture: Image) -> Sight: ...
 
+    def occasion_odds(self, picture: Image, occasions: Sequence[str]) -> Sequence[float]:
+        """For each occasion, the log-odds that the picture was taken at one."""
+
 
 class Reasoner(Protocol):
     def infer(self, caption: str) -> Mapping[Relation, Sequence[str]]:

@@ -1,8 +1,9 @@
 """Keep what the models made of recent photos, so that Undo, a copy of a story or a cancelled job costs nothing."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 from PIL.Image import Image
 
@@ -12,18 +13,32 @@ from vistdesk.story.prompts import Relation
 _KEPT = 1000
 
 
+Made = TypeVar("Made")
+
+
+def by_content(make: Callable[[Image], Made], most: int) -> Callable[[Image], Made]:
+    kept: dict[bytes, Made] = {}
+
+    def remembered(picture: Image) -> Made:
+        key = hashlib.sha256(repr(picture.size).encode() + picture.tobytes()).digest()
+        if key not in kept:
+            kept[key] = make(picture)
+            if len(kept) > most:
+                del kept[next(iter(kept))]
+        return kept[key]
+
+    return remembered
+
+
 class RememberingCaptioner:
     def __init__(self, captioner: Captioner) -> None:
-        self._captioner = captioner
-        self._seen: dict[bytes, Sight] = {}
+        self._captioner, self._see = captioner, by_content(captioner.see, _KEPT)
 
     def see(self, picture: Image) -> Sight:
-        key = hashlib.sha256(repr(picture.size).encode() + picture.tobytes()).digest()
-        if key not in self._seen:
-            self._seen[key] = self._captioner.see(picture)
-            if len(self._seen) > _KEPT:
-                del self._seen[next(iter(self._seen))]
-        return self._seen[key]
+        return self._see(picture)
+
+    def occasion_odds(self, picture: Image, occasions: Sequence[str]) -> Sequence[float]:
+        return self._captioner.occasion_odds(picture, occasions)
 
 
 class RememberingReasoner:

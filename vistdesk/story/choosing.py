@@ -1,6 +1,7 @@
 """Choose among the writer's finished drafts."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from vistdesk.story.claims import invention
 from vistdesk.story.critic import Critic
@@ -10,9 +11,14 @@ from vistdesk.story.words import stems
 
 # In units of the writer's mean log-probability for a token.
 _GROUNDING = 1.0
-_INVENTION = 0.6
+_INVENTION = 0.35
+_SEEN = 0.25
 _UNUSABLE = 10.0
 
+GENERAL_OCCASIONS = (Draft("day out", -1.4), Draft("party", -1.4), Draft("gathering", -1.4))
+"""Rivals for the writer's guesses, scored as a weak one is."""
+_SURE = 3.0
+"""In log-odds."""
 _TOKENS = 18
 """In a usual sentence. The critic's cost is spread over them."""
 _GROUNDED = 0.5
@@ -42,9 +48,15 @@ def best_title(drafts: Sequence[Draft], sentences: Sequence[str], taken: Sequenc
     return max(drafts, key=merit)
 
 
-def best_occasion(drafts: Sequence[Draft], shown: str) -> Draft:
-    """A wrong occasion spoils every sentence, so it had better be a general one than one that no photo shows."""
-    return max(drafts, key=lambda draft: (draft.finished, draft.score - _INVENTION * invention(draft.text, shown)))
+def best_occasion(drafts: Sequence[Draft], shown: str, odds: Sequence[Sequence[float]]) -> Draft:
+    """A wrong occasion spoils every sentence. `odds` has, for some of the photos, the log-odds of each draft."""
+
+    def merit(i: int) -> tuple[bool, float]:
+        seen = fmean([photo[i] for photo in odds] or [0])
+        invented = invention(drafts[i].text, shown)
+        return drafts[i].finished, drafts[i].score + _SEEN * min(seen, _SURE) - _INVENTION * invented
+
+    return drafts[max(range(len(drafts)), key=merit)]
 
 
 def _merit(draft: Draft, critic: Critic, fit: float = 0.0) -> tuple[bool, int, bool, float]:

@@ -46,9 +46,9 @@ class Rules:
         self._typed = " ".join([brief.place, brief.people, *self._mention, *self._ideas, *others])
         self._given = " ".join([self._typed, brief.occasion, *brief.captions])
         self._first, self._last = (bool(beat and beat.position in ("only", end)) for end in ("first", "last"))
-        self._names = [name for name in self._mention if name != brief.occasion]
+        self.names = [name for name in self._mention if name != brief.occasion]
         for typed in (*self._ideas, *self._mention):
-            self._names += [word for word in re.findall(WORD, typed)[1:] if word.istitle()]
+            self.names += [word for word in re.findall(WORD, typed)[1:] if word.istitle()]
         wrong = _WRONG_VOICE[brief.voice]
         # A teller who has named their company may say "we" later on.
         in_company = brief.voice == "I" and ((brief.people and not self._first) or wrong.search(" ".join(self._ideas)))
@@ -60,7 +60,7 @@ class Rules:
         checks = {
             "breaks off": not re.search(r"[^\s.,][.!?][\"”']?$", text),
             "does not set the voice": self._first and not _OWN_VOICE[self._brief.voice].search(text),
-            "leaves out a name": not all(names(name, text) for name in self._names),
+            "leaves out a name": not all(names(name, text) for name in self.names),
             "leaves out the occasion": occasion in self._mention and not expresses(occasion, text),
             "leaves out an idea": not all(expresses(idea, text) for idea in self._ideas),
             "repeats a sentence": text in self._others,

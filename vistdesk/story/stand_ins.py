@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from vistdesk.story.prompts import Brief
 from vistdesk.story.words import WORD
 
-_PEOPLE = "Robin Jamie Morgan Casey Taylor Jordan Alex Sam Riley Quinn Avery Charlie".split()
-_PLACES = "Ashford Milton Dover Clifton Preston Bristol".split()
+# Each is one token, so no half of one is ever judged.
+_PEOPLE = "Robin Jamie Morgan Casey Taylor Jordan Alex Sam Riley Quinn Jesse Charlie".split()
+_PLACES = "Richmond Durham Salem Perth Dover Bristol".split()
 
 
 class StandIns:

@@ -16,6 +16,7 @@ _FUNCTION_WORDS = frozenset(
     there these they this those three through too top toward towards two under until upon very was way went
     were what when where which while who whom whose will with without would you your four five six""".split()
 )
+_SMALL_WORDS = _FUNCTION_WORDS | {"my", "me", "i", "a"}
 _CAPTION_FILLER = frozenset(
     """appears background bottom called center color colour couple depicts different features foreground front
     group holding image items large left likely looks middle object objects person persons photo picture placed
@@ -23,12 +24,18 @@ _CAPTION_FILLER = frozenset(
     text things type various view visible wearing written black white red blue green yellow brown gray grey
     pink purple""".split()
 )
-_LIGHT_VERBS = frozenset("becom feel find get have keep look make put take want".split())
+LIGHT_VERBS = frozenset("becom feel find get have keep look make put take want".split())
+"""Stems."""
 _SHORT_FORMS = "Mr Mrs Ms Dr St Ste Mt Ft Jr Sr Ave vs [A-Z]".split()
 FULL_STOP = "".join(rf"(?<!\b{form})" for form in _SHORT_FORMS) + r"\."
 """A pattern for the stop that ends a sentence, and not the one in "St. Peter's" or "U.S. flag"."""
 WORD = r"[^\s,.;:!?&()/\"“”]+"
 r"""A pattern for a word in any script. `\w` would stop at a vowel sign, as in Hindi or Thai."""
+
+
+def tokens(text: str) -> list[str]:
+    """Its words in lower case, with its commas and exclamation marks."""
+    return re.findall(r"[^\s,.;:!?&()/\"“”'’]+|[,!]", text.lower())
 
 
 def content_words(text: str) -> list[str]:
@@ -47,7 +54,7 @@ def stems(text: str) -> list[str]:
 
 def expresses(idea: str, sentence: str) -> bool:
     """Whether the sentence holds at least half of the idea's telling words, or all of one such as "looks up"."""
-    if wanted := set(stems(idea)) - _LIGHT_VERBS:
+    if wanted := set(stems(idea)) - LIGHT_VERBS:
         return 2 * len(wanted & set(stems(sentence))) >= len(wanted)
     wanted, found = ({stem(word) for word in re.findall(r"\w+", text.lower())} - {"to"} for text in (idea, sentence))
     return wanted <= found
@@ -62,9 +69,17 @@ def themes_in(*descriptions: str) -> tuple[str, ...]:
     return tuple(themes.values())[:MAX_THEMES]
 
 
+def proper_words(given: str) -> list[str]:
+    """The words that start with a capital, or are in a script without any."""
+    return [word for word in _telling_words(given) if not word.islower() and any(map(str.isalnum, word))]
+
+
 def names(given: str, sentence: str) -> bool:
     """Whether the sentence spells every proper name as `given` does or, if that has none, has its telling words."""
-    words = [word for word in re.findall(WORD, given) if word.lower() not in {*_FUNCTION_WORDS, "my", "me", "i", "a"}]
-    if proper := [word for word in words if not word.islower() and any(map(str.isalnum, word))]:
+    if proper := proper_words(given):
         return all(name in sentence for name in proper)
-    return bool(given) and all(word in sentence.lower() for word in words)
+    return bool(given) and all(word in sentence.lower() for word in _telling_words(given))
+
+
+def _telling_words(given: str) -> list[str]:
+    return [word for word in re.findall(WORD, given) if word.lower() not in _SMALL_WORDS]

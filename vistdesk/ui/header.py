@@ -27,6 +27,7 @@ class Details(QFrame):
             named(QLineEdit(placeholderText=f"Such as {example}", maxLength=MAX_DETAIL), name)
             for name, example in (("Who", "my sister Maya"), ("Where", "Lisbon"), ("Occasion", "a birthday picnic"))
         )
+        self._example = self.occasion.placeholderText()
         self.voice, self.tone = preferences.VOICE.box("Voice"), preferences.TONE.box("Tone")
         layout = row(spacing=12, margins=(40, 0, 24, 12))
         for field in (self.people, self.place, self.occasion, self.voice, self.tone):
@@ -47,6 +48,10 @@ class Details(QFrame):
         for box, value in ((self.voice, settings.voice), (self.tone, settings.tone)):
             with QSignalBlocker(box):
                 box.setCurrentIndex(box.findData(value))
+
+    def show_guess(self, occasion: str) -> None:
+        """A wrong guess colours every sentence, so the user should be able to see it."""
+        self.occasion.setPlaceholderText(f"Guessed: {occasion}" if occasion else self._example)
 
     def _lines(self) -> dict[str, QLineEdit]:
         return {"people": self.people, "place": self.place, "occasion": self.occasion}
@@ -101,6 +106,7 @@ class Header(QWidget):
             return
         self.title.show_text(story.title.text)
         self.details.show_settings(story.settings)
+        self.details.show_guess(story.chapters[0].occasion.text)
         planned = any(chapter.graph.nodes for chapter in story.chapters)
         if not planned:
             self.tabs.setCurrentIndex(STORY_TAB)
