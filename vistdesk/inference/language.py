@@ -20,7 +20,7 @@ from vistdesk.story.stand_ins import StandIns
 PHRASES = 5
 _SPARE_PHRASES = 3
 """Asked for beyond PHRASES, to stand in for the unfit, the far-fetched and the unfinished."""
-_NOISE = 0.4
+_NOISE = 0.25
 
 
 class LanguageModel:

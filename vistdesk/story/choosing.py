@@ -15,7 +15,7 @@ _INVENTION = 0.35
 _SEEN = 0.25
 _UNUSABLE = 10.0
 
-GENERAL_OCCASIONS = (Draft("day out", -1.4), Draft("party", -1.4), Draft("gathering", -1.4))
+GENERAL_OCCASIONS = (Draft("day out", -1.9), Draft("party", -1.9), Draft("gathering", -1.9))
 """Rivals for the writer's guesses, scored as a weak one is."""
 _SURE = 3.0
 """In log-odds."""

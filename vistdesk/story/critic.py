@@ -10,12 +10,13 @@ from vistdesk.story.rules import Rules, is_whole
 from vistdesk.story.wording import wording
 from vistdesk.story.words import proper_words, stem, stems, themes_in, tokens
 
-# In nats, to be taken from the writer's log-probability of the whole sentence.
-_INVENTION = 5.0
-_REPEATED_IDEA = 1.5
-_REPEATED_WORD = 0.6
-_REPEATED_PAIR = 1.5
-_STUTTER = 1.5
+# In nats, to be taken from the writer's log-probability of the whole sentence. Higher prices than these make
+# it avoid the plain word for a thing, and write nonsense.
+_INVENTION = 3.0
+_REPEATED_IDEA = 0.7
+_REPEATED_WORD = 0.4
+_REPEATED_PAIR = 1.0
+_STUTTER = 1.0
 _SAME_OPENING = 1.5
 _ODD_WORD = 1.5
 _FAULT = 20.0
@@ -25,7 +26,7 @@ _ASKED = 2.5
 _NAMED = 4.0
 _TONE = 1.0
 
-_ENOUGH_TONE = {"warm": 0.5, "plain": 0.5, "playful": 3.0}
+_ENOUGH_TONE = {"warm": 0.0, "plain": 0.5, "playful": 3.0}
 """The log-odds past which more of a tone earns nothing. The writer is warm enough unasked."""
 _SUBJECT_WORDS = 3
 """More of a caption's words earn nothing, or the writer would copy it."""
