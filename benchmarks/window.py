@@ -20,7 +20,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from models.training.corpus import DEFAULT_PATH, read_corpus
+from models.training.corpus import read_corpus
 from vistdesk.library import store
 from vistdesk.story.value import Story, Text
 from vistdesk.ui.application import open_window
@@ -94,7 +94,7 @@ def searches(window: Window) -> list[float]:
 def fill(library: store.Library, story: Story) -> None:
     """Copies of the story, with the corpus's titles and sentences, in one transaction."""
     with library._transaction() as db:
-        for told in islice(cycle(read_corpus(DEFAULT_PATH)), STORIES - 1):
+        for told in islice(cycle(read_corpus()), STORIES - 1):
             story = replace(story, title=Text(told.title))
             for moment, photo in zip(story.moments, told.photos, strict=False):
                 story = story.with_moment(replace(moment, sentence=Text(photo.sentence), caption=Text(photo.caption)))

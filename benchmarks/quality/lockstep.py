@@ -9,7 +9,8 @@ import torch
 
 from vistdesk.inference.llama import Llama, Pass
 
-Job, Result = TypeVar("Job"), TypeVar("Result")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 
 class Lockstep:

@@ -49,7 +49,8 @@ def main() -> None:
     parser.add_argument("judges", type=Path)
     parser.add_argument("--marked", action="store_true", help="also list our sentences that were marked")
     args = parser.parse_args()
-    groups, by_album = defaultdict(list), defaultdict(list)
+    groups: dict[str, list[dict[str, Judged]]] = defaultdict(list)
+    by_album: dict[str, list[dict[str, Judged]]] = defaultdict(list)
     for sheet in json.loads((args.work / "key.json").read_bytes()):
         verdicts = json.loads((args.judges / sheet["judge"] / "verdicts.json").read_bytes())
         judged = unblinded(sheet, verdicts[sheet["sheet"]])

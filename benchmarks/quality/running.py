@@ -22,7 +22,8 @@ from vistdesk.inference.protocols import Models
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Story
 
-Job, Result = TypeVar("Job"), TypeVar("Result")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 _PROCESSES = 2
 _AT_ONCE = 8
 

@@ -34,7 +34,7 @@ _CELL = (520, 440)
 
 def _ours(work: Path, album: Album) -> dict[tuple[str, int], str]:
     draft = new_story(copied(gather(album.photos), work).photos, title="Untitled")
-    stories = {}
+    stories: dict[tuple[str, int], str] = {}
     for seed in range(3):
         story = told(replace(draft, settings=Settings(seed=seed)), work, f"{album.name}-{seed}")
         unwritten = tuple(replace(moment, sentence=Text(), bridge=None) for moment in story.moments)
