@@ -80,7 +80,7 @@ def main() -> None:
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     albums = [album for album in read_albums(args.albums) if args.final or not album.set_aside]
-    ours, prompted = (each(partial(task, args.work), albums) for task in (_ours, _one_prompt))
+    ours, prompted = each(partial(_ours, args.work), albums), each(partial(_one_prompt, args.work), albums)
     key = []
     # A judge meets each album once, so no story can be known by its being the one that changes.
     for (a, album), judge in product(enumerate(albums), range(len(_TRIALS))):

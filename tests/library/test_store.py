@@ -104,7 +104,8 @@ def test_the_first_format_still_opens(home):
     assert Library().find("zoe windy") == [1]
 
 
-def test_no_part_of_a_story_in_the_first_format_counts_as_stale(home, scripted):
+def test_sentences_keep_the_fingerprints_that_saved_stories_hold(home, scripted):
+    """With others, the first edit of an older story would write all its sentences again."""
     run_sql(home, (Path(__file__).parent / "format-1.sql").read_text(encoding="utf-8"))
-    story = Library().get(1)
-    assert (tell(story, scripted.models(), home), scripted.calls) == (story, [])
+    story = tell(Library().get(1), scripted.models(), home)
+    assert [moment.sentence.basis for moment in story.moments] == ["e636d95452aad9a", "971e2b050f37e53"]

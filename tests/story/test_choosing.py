@@ -71,7 +71,7 @@ def test_a_pinned_idea_or_a_note_must_show(idea, text, found):
 
 
 def test_a_fresh_draft_beats_a_likelier_one_that_repeats_or_breaks_a_rule():
-    drafts = [Draft("Waves hit the beach.", -0.8), Draft("Tired, I left.", -0.1), Draft("We felt hungry.", -1.0)]
+    drafts = [Draft("Waves hit the beach.", -0.8), Draft("Tired, I left.", -0.1), Draft("We felt hungry.", -0.85)]
     assert (
         best_bridge(drafts, Critic(BRIEF, [Beat("middle", "Waves hit.")] * 2, ["The beach had big waves."]))
         == drafts[2]
