@@ -50,9 +50,8 @@ class Rules:
         for typed in (*self._ideas, *self._mention):
             self.names += [word for word in re.findall(WORD, typed)[1:] if word.istitle()]
         wrong = _WRONG_VOICE[brief.voice]
-        # A teller who has named their company may say "we" later on.
-        in_company = brief.voice == "I" and ((brief.people and not self._first) or wrong.search(" ".join(self._ideas)))
-        self._wrong_voice = None if in_company else wrong
+        # One teller may say "we" where their own note does.
+        self._wrong_voice = None if brief.voice == "I" and wrong.search(" ".join(self._ideas)) else wrong
 
     def faults(self, text: str) -> list[str]:
         """All the rules that a finished sentence breaks."""
