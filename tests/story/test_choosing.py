@@ -201,4 +201,7 @@ def test_the_critic_doubts_guesses_unconfirmed_words_and_one_more_gush():
 
     assert [dearer(text, beat) for text in ("To learn", "A flag", "So proud", "A dog")] == [True, True, False, False]
     assert not dearer("To learn", replace(beat, stressed=("to learn",)))
-    assert [dearer("Lovely", beat, ["We loved it."] * times) for times in (1, 2)] == [False, True]
+    assert [dearer("Glad", beat, ["We loved it."] * times) for times in (1, 2)] == [
+        False,
+        True,
+    ]
