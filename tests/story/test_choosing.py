@@ -113,7 +113,7 @@ def test_the_critic_steers_a_sentence_before_it_is_finished(better, worse):
 def test_a_sentence_may_name_only_what_its_photo_shows():
     texts = ["We loved the dog with its red ball.", "We loved the dog with its happy look."]
     assert chosen(texts, Beat("middle", "A dog.")) == texts[1]
-    assert chosen(texts, Beat("middle", "A dog.", themes=("dog", "red", "balls"))) == texts[0]
+    assert chosen(texts, Beat("middle", "A red dog.", themes=("balls",))) == texts[0]
     assert not Critic(BRIEF, [Beat("middle", "A dog.")], []).accepts(texts[0])
 
 
@@ -191,17 +191,3 @@ def test_the_prompt_does_not_grow_with_the_story():
     assert sentence_prompt(BRIEF, [(beat, "We ran.")] * 50, beat) == sentence_prompt(
         BRIEF, [(beat, "We ran.")] * 7, beat
     )
-
-
-def test_the_critic_doubts_guesses_unconfirmed_words_and_one_more_gush():
-    beat = Beat("middle", "A dog with a flag.", before="to learn", after="feels proud", themes=("dog",))
-
-    def dearer(text, beat, others=()):
-        return Critic(BRIEF, [beat], others).cost(text) > Critic(BRIEF, [Beat("middle", beat.caption)], []).cost(text)
-
-    assert [dearer(text, beat) for text in ("To learn", "A flag", "So proud", "A dog")] == [True, True, False, False]
-    assert not dearer("To learn", replace(beat, stressed=("to learn",)))
-    assert [dearer("Glad", beat, ["We loved it."] * times) for times in (1, 2)] == [
-        False,
-        True,
-    ]

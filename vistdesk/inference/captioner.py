@@ -24,8 +24,6 @@ _CHECK = 'Answer yes or no. Does this photo show "{}"?'
 _OCCASION = "Answer yes or no. Was this photo taken at a {}?"
 _ENCODINGS_KEPT = 200
 _MAX_TOKENS = 26
-_SURE = 1.5
-"""The log-odds that make a word a theme. The model leans towards yes."""
 _TELLING = 3
 """A caption with fewer themes gives the writer little to tell."""
 
@@ -95,7 +93,7 @@ def sight_from(answers: Sequence[Draft], contents: Draft, belief: Mapping[str, f
 
     caption = texts[min(range(len(texts)), key=flaws)]
     themes = themes_in(caption, *(text for i, text in enumerate(texts[:-1]) if not flaws(i)[0]), _listed(contents))
-    return Sight(caption, tuple(theme for theme in themes if belief.get(theme, _SURE) >= _SURE))
+    return Sight(caption, tuple(theme for theme in themes if belief.get(theme, 0) >= 0))
 
 
 def _tidied(answer: Draft) -> str:

@@ -21,8 +21,6 @@ _CHILDREN = 3
 """The most branches that go on from one, so that a beam does not fill up with one sentence's variants."""
 _HOPELESS = 5.0
 """A token is not tried if its log-probability is this far below the likeliest one's."""
-_OPENING_LUCK = 3
-"""Chance counts most for the first token, where it varies a sentence without spoiling its sense."""
 _BEHIND = 2.0
 """A beam gives up when its merit is this far below that of a finished answer."""
 _ROOT = -1
@@ -137,9 +135,8 @@ class Decoder:
             ]
         ranked = []
         for branch, likeliest in options:
-            noise = request.noise * (1 if branch.tokens else _OPENING_LUCK)
             children = [
-                self._longer(request, branch, token, value, luck=chance.gauss(0, noise))
+                self._longer(request, branch, token, value, luck=chance.gauss(0, request.noise))
                 for token, value in likeliest
                 if value > likeliest[0][1] - _HOPELESS
             ]

@@ -8,14 +8,11 @@ from vistdesk.story.claims import invention
 from vistdesk.story.prompts import Beat, Brief
 from vistdesk.story.rules import Rules, is_whole
 from vistdesk.story.wording import wording
-from vistdesk.story.words import LIGHT_VERBS, content_words, proper_words, stem, stems, themes_in, tokens
+from vistdesk.story.words import proper_words, stem, stems, themes_in, tokens
 
 # In nats, to be taken from the writer's log-probability of the whole sentence. Higher prices than these make
 # it avoid the plain word for a thing, and write nonsense.
 _INVENTION = 3.0
-_GUESS = 1.5
-"""For telling a commonsense phrase as fact, unless it is a feeling or pinned."""
-_GUSH = 1.0
 _REPEATED_IDEA = 0.7
 _REPEATED_WORD = 0.4
 _REPEATED_PAIR = 1.0
@@ -25,7 +22,7 @@ _ODD_WORD = 1.5
 _FAULT = 20.0
 # And to be added to it.
 _SUBJECT = 1.5
-_ASKED = 2.0
+_ASKED = 2.5
 _NAMED = 4.0
 _TONE = 1.0
 
@@ -39,8 +36,6 @@ _REMEMBERED = 12
 """A word may come again, if none of this many sentences has it."""
 _ECHO_SPAN = 7
 """A word stutters if it is among this many before it."""
-_WARMEST = 1.8
-"""In log-odds."""
 _UNTRUE = 1.0
 """The invention at which a draft is sent back."""
 
@@ -50,15 +45,11 @@ class Critic:
         """`beats` has the sentence's own or, for a bridge, those on both sides. `others` ends with the nearest."""
         beat = beats[0] if len(beats) == 1 else None
         self.rules = Rules(brief, others, beat)
-        # A caption's words are not enough: its themes are those that the captioner was sure of.
-        known = [text for b in beats for text in (b.note, b.time, *(b.themes or [b.caption]), *b.stressed)]
+        known = [text for b in beats for text in (b.caption, b.note, b.time, *b.themes, *b.stressed)]
         self._shown = " ".join([*known, brief.occasion, brief.place, brief.people]).lower()
         jokes = (word for word, odds in wording().tones["playful"].items() if odds >= 1 and brief.tone == "playful")
         self._elsewhere = " ".join([*brief.captions, *jokes])
-        shown, warm = set(stems(self._shown)), wording().tones["warm"]
-        self._subject = {stem(theme) for theme in themes_in(beat.caption)} & shown if beat else set()
-        guesses = content_words(f"{beat.before} {beat.after}") if beat else []
-        self._guessed = {stem(word) for word in guesses if warm.get(word, 0) <= 0} - shown - LIGHT_VERBS
+        self._subject = {stem(theme) for theme in themes_in(beat.caption)} if beat else set()
         asked = [beat.note, *beat.stressed, *beat.mention] if beat else []
         self._asked = set(stems(" ".join(asked)))
         self._names = {token for name in self.rules.names for word in proper_words(name) for token in tokens(word)[:1]}
@@ -66,7 +57,6 @@ class Critic:
         self._longest = _LONG_SENTENCE + len(" ".join(asked).split()) // 2
         self._tone, self._enough_tone = wording().tones[brief.tone], _ENOUGH_TONE[brief.tone]
         self._near = [tokens(other) for other in others[-_REMEMBERED:] if other]
-        self._gushed = min(sum(map(_gushes, self._near)), 3)
         self._ideas = Counter(word for other in others[-_REMEMBERED:] for word in set(stems(other)))
         self._words = Counter(token for other in self._near for token in other)
         self._pairs = Counter(pair for other in self._near for pair in pairwise(other))
@@ -79,7 +69,6 @@ class Critic:
         length = len(text.split())
         return (
             _INVENTION * self._invention(text.rpartition(" ")[0] if begun else text)
-            + _GUESS * len(self._guessed.intersection(words))
             + self._repetition(said, words)
             - _SUBJECT * min(len(self._subject.intersection(words)), _SUBJECT_WORDS)
             - _ASKED * len(self._asked.intersection(words))
@@ -98,18 +87,11 @@ class Critic:
             + _REPEATED_WORD * sum(self._words[token] for token in said) / max(len(self._near), 1)
             + _REPEATED_PAIR * sum(self._pairs[pair] for pair in pairwise(said))
             + _STUTTER * sum(token in said[max(i - _ECHO_SPAN, 0) : i] for i, token in enumerate(said))
-            + _GUSH * max(self._gushed - 1, 0) * _gushes(said)
             + _SAME_OPENING * sum(other[:1] == said[:1] for other in self._near)
         )
 
     def _invention(self, text: str) -> float:
         return invention(text, self._shown, self._elsewhere)
-
-
-def _gushes(said: Sequence[str]) -> bool:
-    """Whether it has one of the warmest words, such as "loved", which tire when every sentence has one."""
-    warm = wording().tones["warm"]
-    return any(warm.get(token, 0) >= _WARMEST for token in said)
 
 
 def _begins(name: str, token: str) -> bool:
