@@ -62,3 +62,7 @@ def test_a_caption_guesses_no_relationship_and_has_no_preamble(answer, caption):
 )
 def test_a_caption_ends_before_the_first_phrase_that_the_photo_denies(belief, kept):
     assert confirmed_part("Two boys are waiting at a bus station covered in snow.", belief) == kept
+
+
+def test_a_shortened_caption_does_not_end_in_its_verb():
+    assert confirmed_part("A house with a door is on a hill.", {"hill": -3}) == "A house with a door."

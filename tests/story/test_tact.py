@@ -25,6 +25,7 @@ def test_what_is_solemn(occasion, captions, solemn):
 
 
 def test_commonsense_must_fit_its_caption():
-    phrases = ["to buy a hat", "to relax", "to call her mother", "gets hurt", "to see the boats", "feels proud"]
-    assert fitting(phrases, "Boats in a harbor.") == ["to relax", "feels proud"]
-    assert fitting(["to buy a hat", "to buy a boat", "to rest"], "Boats in a harbor.") == ["to buy a boat", "to rest"]
+    sound = ["to relax", "feels proud", "feels happy"]
+    phrases = ["to buy a hat", *sound, "to call her mother", "gets hurt", "to see the boats", "to rest"]
+    assert fitting(phrases, "Boats in a harbor.") == [*sound, "to rest"]
+    assert fitting(["to buy a hat", "to buy a boat", *sound], "Boats in a harbor.") == ["to buy a boat", *sound]

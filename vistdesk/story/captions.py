@@ -66,7 +66,7 @@ def confirmed_part(caption: str, belief: Mapping[str, float]) -> str:
     for start, end in zip(joints, [*joints[1:], len(caption)], strict=False):
         odds = [belief[word] for word in content_words(caption[start:end]) if word in belief]
         if odds and fmean(odds) < 0 and len(caption[:start].split()) >= SHORTEST:
-            return caption[:start] + "."
+            return re.sub(" (?:is|are)$", "", caption[:start]) + "."
     return caption
 
 

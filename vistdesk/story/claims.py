@@ -10,7 +10,8 @@ from vistdesk.story.words import LIGHT_VERBS, stems
 _ELSEWHERE = 0.4
 """What is left of a claim that the rest of the story bears out."""
 _FAR_FETCHED = 0.5
-_FEWEST = 2
+_FEWEST = 4
+"""Near-duplicates are dropped later, and with fewer a plain scene leaves the path little to choose from."""
 
 
 def invention(text: str, shown: str, elsewhere: str = "") -> float:
