@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from models.training.corpus import CorpusStory, blocks_of, parse_story
+from vistdesk.story.rules import FIRST_PERSON
 from vistdesk.story.words import names
 
 _BANNED = re.compile(
@@ -15,7 +16,6 @@ _BANNED = re.compile(
     r"|[;—–\"]",
     re.IGNORECASE,
 )
-_FIRST_PERSON = re.compile(r"\b(I|[Mm]y|me|[Ww]e|us|[Oo]ur)\b")
 
 
 def slips(story: CorpusStory) -> Iterator[str]:
@@ -26,7 +26,7 @@ def slips(story: CorpusStory) -> Iterator[str]:
         if not any(names(given, sentence) for sentence in sentences):
             yield f"has no sentence that names {given}"
     for text in sentences + [bridge.sentence for bridge in story.bridges]:
-        if found := _BANNED.search(text) or (story.voice == "they" and _FIRST_PERSON.search(text)):
+        if found := _BANNED.search(text) or (story.voice == "they" and FIRST_PERSON.search(text)):
             yield f"says {found[0]!r}: {text}"
         if not (7 <= len(text.split()) <= 23 and text[-1] in ".!"):
             yield f"has a sentence too short, too long or unfinished: {text}"

@@ -27,16 +27,18 @@ def free_words(corpus: Iterable[CorpusStory]) -> dict[str, float]:
     free: Counter[str] = Counter()
     bound: Counter[str] = Counter()
     for story in corpus:
+        if story.tone == "playful":  # a joke's "mission" is no mission
+            continue
         given = [story.occasion, story.place, story.people, *(f"{p.caption} {p.note}" for p in story.photos)]
         shown = set(stems(" ".join(given)))
         for sentence in [photo.sentence for photo in story.photos] + [bridge.sentence for bridge in story.bridges]:
-            if story.tone != "playful":  # a joke's "mission" is no mission
-                free.update(set(stems(sentence)) - shown)
+            free.update(set(stems(sentence)) - shown)
         for photo in story.photos:
             ignored = set(stems(f"{photo.before} {photo.after}")) - set(stems(photo.sentence))
-            bound.update({*stems(photo.caption), *ignored} if story.tone != "playful" else ())
+            bound.update({*stems(photo.caption), *ignored})
     shares = {word: min(free[word] / (free[word] + bound[word] + _DOUBT) / _ENOUGH, 1) for word in sorted(free)}
-    return {word: round(share, 1) for word, share in shares.items() if share >= 0.05 and word not in stems(_CHECKABLE)}
+    checkable = stems(_CHECKABLE)
+    return {word: round(share, 1) for word, share in shares.items() if share >= 0.05 and word not in checkable}
 
 
 def tone_words(corpus: Sequence[CorpusStory]) -> dict[str, dict[str, float]]:

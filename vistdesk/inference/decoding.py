@@ -179,9 +179,8 @@ class Decoder:
         try:
             vectors = self._embed(torch.tensor([token for token, _ in new], device=device))
             positions = torch.tensor([len(path) - 1 for _, path in new], device=device)
-            self._states += self._model.run([Pass(vectors, positions, mask.to(device), self._memory, self._detour)])[
-                0
-            ].unbind()
+            (states,) = self._model.run([Pass(vectors, positions, mask.to(device), self._memory, self._detour)])
+            self._states += states.unbind()
         except BaseException:
             self.forget()  # the tree holds tokens that the model does not
             raise

@@ -58,12 +58,11 @@ class AdapterReasoner:
             for relation, opening in openings.items()
         ]
         answers = self._model.complete("commonsense", requests)
-        return {
-            relation: fitting([f"{opening} {d.text}".strip() for d in drafts if d.finished and d.text], caption)[
-                :PHRASES
-            ]
+        phrases = {
+            relation: [f"{opening} {draft.text}".strip() for draft in drafts if draft.finished and draft.text]
             for (relation, opening), drafts in zip(openings.items(), answers, strict=True)
         }
+        return {relation: fitting(found, caption)[:PHRASES] for relation, found in phrases.items()}
 
 
 class AdapterWriter:

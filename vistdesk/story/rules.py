@@ -12,10 +12,11 @@ _CAPTION_TALK = re.compile(
     r"|(photo|picture) shows|(a|the|one) (man|woman|person)|two (men|women|people)|on the (left|right))\b",
     re.IGNORECASE,
 )
+FIRST_PERSON = re.compile(r"\b(I|[Mm]y|me|[Ww]e|us|[Oo]ur)\b")
 _WRONG_VOICE = {
     "we": re.compile(r"\b(I|[Mm]y|me|mine|myself)\b"),
     "I": re.compile(r"\b([Ww]e|us|[Oo]urs?|ourselves)\b"),
-    "they": re.compile(r"\b(I|[Mm]y|me|[Ww]e|us|[Oo]ur)\b"),
+    "they": FIRST_PERSON,
 }
 _OWN_VOICE = {"we": re.compile(r"\b([Ww]e|us|[Oo]ur)\b"), "I": re.compile(r"\b(I|[Mm]y|me)\b"), "they": re.compile("")}
 _OPENING = re.compile(
