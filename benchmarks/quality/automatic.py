@@ -6,15 +6,12 @@ from pathlib import Path
 from statistics import fmean, stdev
 
 from benchmarks.quality import measures
-from benchmarks.quality.running import each, models, text_of, told
+from benchmarks.quality.running import each, models, seen_sequence, text_of, told
 from benchmarks.quality.sources import Captioned, read_sequences
-from vistdesk.story.value import Settings
-from vistdesk.telling import captioned_story
 
 
 def _stories(work: Path, sequence: Captioned) -> dict[str, str]:
-    captions = {f"caption {i}": caption for i, caption in enumerate(sequence.captions)}
-    story = told(captioned_story(captions, work, Settings(), title="Untitled"), work, f"vist-{sequence.name}")
+    story = told(seen_sequence(sequence, work), work, f"vist-{sequence.name}")
     return {f"vistdesk, {length}": text_of(story, length) for length in (5, 9)} | sequence.stories
 
 

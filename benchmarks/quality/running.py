@@ -13,14 +13,17 @@ import msgspec
 import torch
 
 from benchmarks.quality.lockstep import Lockstep
+from benchmarks.quality.sources import Album, Captioned
 from vistdesk import pipeline
+from vistdesk.album.gathering import copied, gather
 from vistdesk.atomic import write_atomically
-from vistdesk.inference.language import AdapterReasoner, AdapterWriter, LanguageModel
+from vistdesk.inference.language import BEAMS, AdapterReasoner, AdapterWriter, LanguageModel
 from vistdesk.inference.llama import Llama
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.protocols import Models
 from vistdesk.story.stretch import sentences, stretched
-from vistdesk.story.value import Story
+from vistdesk.story.value import Settings, Story, new_story
+from vistdesk.telling import captioned_story
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -41,16 +44,28 @@ def _share(task: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     return _lockstep().map(task, jobs, _AT_ONCE)
 
 
-def told(draft: Story, work: Path, name: str) -> Story:
+def told(draft: Story, work: Path, name: str, *, write: bool = True, beams: int = BEAMS) -> Story:
     """`work` also holds the display copies."""
     path = work / f"{name}.json"
     if not path.exists():
         language = LanguageModel(cast(Llama, _lockstep()), _language().tokenizer)
-        own = replace(models(), reasoner=AdapterReasoner(language), writer=AdapterWriter(language))
-        story, _ = pipeline.run(pipeline.update(draft, own, work), lambda progress: None)
+        own = replace(models(), reasoner=AdapterReasoner(language), writer=AdapterWriter(language, beams))
+        story, _ = pipeline.run(pipeline.update(draft, own, work, write=write), lambda progress: None)
         write_atomically(path, msgspec.json.encode(story))
         print("Told", name, file=sys.stderr)
     return msgspec.json.decode(path.read_bytes(), type=Story)
+
+
+def seen_album(album: Album, work: Path) -> Story:
+    """Planned and not written, as the start of any telling."""
+    draft = new_story(copied(gather(album.photos), work).photos, title="Untitled")
+    return told(draft, work, f"{album.name}-seen", write=False)
+
+
+def seen_sequence(sequence: Captioned, work: Path) -> Story:
+    captions = {f"caption {i}": caption for i, caption in enumerate(sequence.captions)}
+    draft = captioned_story(captions, work, Settings(), title="Untitled")
+    return told(draft, work, f"vist-{sequence.name}-seen", write=False)
 
 
 def text_of(story: Story, length: int) -> str:

@@ -13,15 +13,14 @@ from string import ascii_uppercase
 from PIL import Image, ImageOps
 
 from benchmarks.quality.measures import evened
-from benchmarks.quality.running import each, text_of, told
+from benchmarks.quality.running import each, seen_album, text_of, told
 from benchmarks.quality.sources import Album, read_albums
-from vistdesk.album.gathering import copied, gather
 from vistdesk.inference import downloads
 from vistdesk.inference.captioner import SmolVlmCaptioner
 from vistdesk.inference.catalog import CAPTIONER
 from vistdesk.inference.decoding import Request
 from vistdesk.inference.devices import pick_device, pick_dtype
-from vistdesk.story.value import Chapter, Settings, Text, new_story
+from vistdesk.story.value import Chapter, Settings, Text
 
 FORMS = ("five", "nine", "left out")
 """Our story at five and at nine sentences, and at five from photos 1, 3 and 5 alone."""
@@ -33,7 +32,7 @@ _CELL = (520, 440)
 
 
 def _ours(work: Path, album: Album) -> dict[tuple[str, int], str]:
-    draft = new_story(copied(gather(album.photos), work).photos, title="Untitled")
+    draft = seen_album(album, work)
     stories: dict[tuple[str, int], str] = {}
     for seed in range(3):
         story = told(replace(draft, settings=Settings(seed=seed)), work, f"{album.name}-{seed}")

@@ -5,6 +5,7 @@ import logging
 import torch
 
 from vistdesk.errors import VistdeskError
+from vistdesk.inference.kernels import has_integer_kernel
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +33,9 @@ def pick_dtype(device: torch.device) -> torch.dtype:
 
 def describe(device: torch.device) -> str:
     name = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type.upper()
-    return f"{name} ({str(pick_dtype(device)).removeprefix('torch.')})"
+    dtype = pick_dtype(device)
+    integers = " and int8" if dtype == torch.float32 and has_integer_kernel(device) else ""
+    return f"{name} ({str(dtype).removeprefix('torch.')}{integers})"
 
 
 def _works(name: str) -> bool:

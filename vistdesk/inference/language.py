@@ -20,6 +20,7 @@ from vistdesk.story.stand_ins import StandIns
 PHRASES = 5
 _SPARE_PHRASES = 3
 """Asked for beyond PHRASES, to stand in for the unfit, the far-fetched and the unfinished."""
+BEAMS = 8
 _NOISE = 0.25
 
 
@@ -66,8 +67,8 @@ class AdapterReasoner:
 
 
 class AdapterWriter:
-    def __init__(self, model: LanguageModel) -> None:
-        self.language = model
+    def __init__(self, model: LanguageModel, beams: int = BEAMS) -> None:
+        self.language, self._beams = model, beams
 
     def forget(self) -> None:
         self.language.forget()
@@ -77,7 +78,7 @@ class AdapterWriter:
 
     def sentences(self, brief: Brief, told: Told, beat: Beat, successor: str, cost: Cost, seed: int) -> Sequence[Draft]:
         room = 28 + len(" ".join([*beat.mention, beat.note])) // 2
-        request = Request(prompts.sentence_prompt(brief, told, beat, successor), room, 8, cost, _NOISE)
+        request = Request(prompts.sentence_prompt(brief, told, beat, successor), room, self._beams, cost, _NOISE)
         return self._drafts([(request, brief, [*told, (beat, "")])], seed)[0]
 
     def bridges(self, gaps: Sequence[tuple[Brief, Told, str, Cost]], seed: int) -> Sequence[Sequence[Draft]]:
