@@ -5,7 +5,6 @@ vistdesk tell --each --no-save ALBUM... | python -m benchmarks.albums
 
 import json
 import sys
-from collections import Counter
 from statistics import fmean, median
 
 
@@ -20,7 +19,6 @@ def main() -> None:
     print(f"themes for a photo: median {median(themes)}, {min(themes)} to {max(themes)}")
     for name, texts in (("photo's sentence", sentences), ("bridge", bridges)):
         print(f"words in a {name}: mean {fmean(len(text.split()) for text in texts):.1f}")
-    print(f"recommended lengths: {dict(sorted(Counter(story['recommended_length'] for story in stories).items()))}")
 
 
 if __name__ == "__main__":

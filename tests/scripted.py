@@ -34,7 +34,7 @@ class Scripted:
         self.calls = []
 
     def models(self):
-        return Models(self, self, self, self, "paper", (("scripted", "1"),))
+        return Models(self, self, self, self, self, self, "paper", (("scripted", "1"),))
 
     def asked(self, kind):
         return [call[1:] for call in self.calls if call[0] == kind]
@@ -56,6 +56,12 @@ class Scripted:
     def embed(self, texts):
         vectors = np.array([np.random.default_rng(_number(text)).normal(size=16) for text in texts])
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def learnt(self, weights, vectors, adjacency):
+        return vectors + 5 * adjacency @ vectors
+
+    def log_probabilities(self, sets):
+        return [-1 - _number(term, each.terms) % 100 / 50 for each in sets for term in each.terms]
 
     def forget(self):
         pass

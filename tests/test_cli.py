@@ -248,3 +248,32 @@ def test_bad_captions_are_refused_before_any_model_loads(run, loads, tmp_path, c
     result = run("tell", "--captions", tmp_path / "day.txt")
     assert (result.exit_code, loads) == (1, [])
     assert message in result.stderr
+
+
+def test_the_weights_are_used_and_saved(run, album):
+    folder = album()[0].parent
+    told = [json.loads(run("tell", folder, "--json", "--weights", name).stdout) for name in ("cosine", "Learned-PMI")]
+    assert told[0]["graph"]["edges"] != told[1]["graph"]["edges"]
+    assert json.loads(run("show", 2, "--json").stdout)["settings"]["weights"] == "learned-pmi"
+
+
+def test_relations_are_added_whole_or_not_at_all_and_reach_the_bridges(run, album, tmp_path):
+    good, more, bad = (tmp_path / f"{name}.csv" for name in ("good", "more", "bad"))
+    good.write_text('kite,"climbs, slowly, into",sky2\n')
+    more.write_text('KITE,"climbs, slowly, into",sky2\ndog,fetches,ball\n')
+    bad.write_text("cat,chases,mouse\nroad,beach\n")
+    assert run("relations", good).exit_code == 0
+    listed = run("relations").stdout
+    assert listed == 'subject,relation,object\nkite,"climbs, slowly, into",sky2\n'
+    refused = run("relations", "--clear", more, bad)
+    assert (refused.exit_code, "bad.csv, line 2" in refused.stderr, run("relations").stdout) == (1, True, listed)
+    assert "2 now, 1 before" in run("relations", more).stderr
+    rivals = json.loads(run("tell", *album(), "--json").stdout)["bridges"][1]["rivals"]
+    assert [rival["idea"] for rival in rivals if rival["source"] == "user"] == ["kite - climbs, slowly, into - sky2"]
+    assert "0 now, 2 before" in run("relations", "--clear").stderr
+
+
+def test_damaged_relations_are_explained_and_left_alone(run, home):
+    (home / "relations.json").write_text("[{")
+    assert "relations.json: your relations cannot be read" in run("relations", "--clear").stderr
+    assert (home / "relations.json").read_text() == "[{"

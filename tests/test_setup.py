@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import run
+from vistdesk.inference.catalog import TRAINED
 
 ROOT = Path(__file__).parents[1]
 
@@ -38,11 +39,10 @@ def test_the_wheel_holds_the_code_and_weights_but_no_training(tmp_path):
     subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation"], cwd=source, check=True)
     with zipfile.ZipFile(next((source / "dist").glob("*.whl"))) as wheel:
         names = set(wheel.namelist())
-        for adapter in ("writer", "commonsense"):
-            for name in ("adapter_model.safetensors", "adapter_config.json", "README.md"):
-                assert (
-                    wheel.read(f"vistdesk/models/{adapter}/{name}") == (ROOT / "models" / adapter / name).read_bytes()
-                )
+        for model, learnt in TRAINED.items():
+            for name in (*learnt, "README.md"):
+                assert wheel.read(f"vistdesk/models/{model}/{name}") == (ROOT / "models" / model / name).read_bytes()
+    assert names >= {f"vistdesk/models/{name}" for name in ("writer/adapter_config.json", "scorer/terms.json")}
     assert names >= {path.relative_to(ROOT).as_posix() for path in (ROOT / "vistdesk").rglob("*.py")}
     assert names >= {f"vistdesk/{path.relative_to(source).as_posix()}" for path in (source / "resources").rglob("*.*")}
     assert not [name for name in names if "/training/" in name or "/corpus/" in name]

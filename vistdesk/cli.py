@@ -1,5 +1,6 @@
 """The command line. Results go to standard output; progress and warnings to standard error."""
 
+import csv
 import io
 import json
 import logging
@@ -21,7 +22,10 @@ from vistdesk.export.text import as_text
 from vistdesk.library.search import Marked
 from vistdesk.library.store import Library
 from vistdesk.logs import log_file, start_log
+from vistdesk.relations.sheet import read_sheet
+from vistdesk.relations.store import own_triples, save_triples
 from vistdesk.selecting import Wishes, select
+from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.stretch import stretched
 from vistdesk.story.value import Settings, Story, Tone, Voice
 
@@ -89,6 +93,12 @@ def open_window(paths: tuple[Path, ...]) -> None:
 @click.option("--occasion", default="", help="What it was. Default: the writer names it.")
 @click.option("--title", default="", help="Default: the writer gives one.")
 @click.option(
+    "--weights",
+    type=click.Choice(get_args(Weights), case_sensitive=False),
+    default=DEFAULT_WEIGHTS,
+    help=f"How the graph's edges are weighed. Default: {DEFAULT_WEIGHTS}.",
+)
+@click.option(
     "--seed",
     type=click.IntRange(-(2**63), 2**63 - 1),
     metavar="N",
@@ -107,6 +117,7 @@ def tell(
     keep: tuple[Path, ...],
     companions: int,
     title: str,
+    weights: Weights,
     device: str,
     as_json: bool,
     captions: bool,
@@ -122,7 +133,7 @@ def tell(
         raise VistdeskError("--captions needs a text file, and cannot go with --pick, --keep or --companions.")
     _require(paths)
     library = None if no_save else Library()
-    teller = Teller(device, Settings(**settings), title, length)
+    teller = Teller(device, Settings(**settings), title, length, weights)
     failed = False
     for album_paths in [(path,) for path in paths] if each else [paths]:
         with staging_folder() as copies:
@@ -218,6 +229,21 @@ def photos(paths: tuple[Path, ...], pick: int | None, keep: tuple[Path, ...], co
             click.echo("\n  + ".join(map(_facts, [record, *record.get("companions", ())])))
     require_photos(album.photos, album.skipped, paths)
     _warn(album)
+
+
+@commands.command()
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=_PATH)
+@click.option("--clear", is_flag=True, help="Forget those that you added before.")
+def relations(files: tuple[Path, ...], clear: bool) -> None:
+    """Add your own relations to the knowledge graph from CSV or TSV files or, without any, print yours as CSV."""
+    if files or clear:
+        before, after = save_triples([triple for file in files for triple in read_sheet(file)], replacing=clear)
+        click.echo(f"Your own relations: {len(after):,} now, {len(before):,} before.", err=True)
+        return
+    sheet = io.StringIO()
+    rows = [("subject", "relation", "object"), *((t.subject, t.relation, t.object) for t in own_triples())]
+    csv.writer(sheet, lineterminator="\n").writerows(rows)
+    click.echo(sheet.getvalue().encode(), nl=False)
 
 
 @commands.command()

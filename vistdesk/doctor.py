@@ -9,8 +9,8 @@ from vistdesk import __version__
 from vistdesk.errors import VistdeskError
 from vistdesk.folders import library_folder, log_folder
 from vistdesk.inference import downloads
-from vistdesk.inference.catalog import ADAPTERS, BASE_MODELS
-from vistdesk.inference.loading import adapter_revision
+from vistdesk.inference.catalog import BASE_MODELS, TRAINED
+from vistdesk.inference.loading import trained_revision
 from vistdesk.library.store import Library
 from vistdesk.ui.display import check_display
 
@@ -53,11 +53,11 @@ def _models() -> list[Finding]:
         folder = downloads.find(model)
         state = f"ready, revision {folder.name[:12]}" if folder else f"downloads on first use ({model.megabytes} MB)"
         findings.append(Finding("Model", f"{model.repo}: {state}"))
-    for name in ADAPTERS:
+    for name in TRAINED:
         try:
-            findings.append(Finding("Adapter", f"{name}: ready, revision {adapter_revision(name)}"))
+            findings.append(Finding("Trained", f"{name}: ready, revision {trained_revision(name)}"))
         except VistdeskError as error:
-            findings.append(Finding("Adapter", f"{name}: missing", str(error)))
+            findings.append(Finding("Trained", f"{name}: missing", str(error)))
     return findings
 
 

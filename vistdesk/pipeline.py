@@ -3,9 +3,8 @@
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Collection, Generator
 from dataclasses import asdict, replace
-from functools import partial
 from math import ceil
 from pathlib import Path
 
@@ -16,13 +15,17 @@ from vistdesk.album.reading import open_copy
 from vistdesk.errors import VistdeskError
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
+from vistdesk.relations.store import knowledge
 from vistdesk.story import choosing
 from vistdesk.story.beats import Gap, beats_of, brief_of, gaps_of, overview, told_in
+from vistdesk.story.bridging import planned_bridges
 from vistdesk.story.critic import Critic
-from vistdesk.story.meaning import cosines, distinct
-from vistdesk.story.planning import planned, scenes_of
+from vistdesk.story.edits import text_of
+from vistdesk.story.meaning import distinct
+from vistdesk.story.planning import routed, scenes_of
 from vistdesk.story.prompts import Beat, Draft
 from vistdesk.story.value import Bridge, Commonsense, Moment, Story, Text
+from vistdesk.story.weighing import weighed
 
 _TRIES = 2
 """How often a sentence is drafted while the best draft breaks a rule or claims what its photo does not show."""
@@ -95,10 +98,12 @@ def _infer(story: Story, models: Models) -> Steps:
 
 def _plan(story: Story, models: Models) -> Steps:
     for c, chapter in enumerate(story.chapters):
-        basis = _fingerprint(scenes_of(chapter))
+        scenes = scenes_of(chapter)
+        basis = _fingerprint(scenes, story.weights)
         if chapter.graph.basis != basis:
             yield Progress("plan", c, len(story.chapters), story)
-            story = story.with_chapter(c, planned(chapter, partial(cosines, models.embedder), basis))
+            graph = weighed(scenes, story.weights, models.embedder, models.layers)
+            story = story.with_chapter(c, routed(chapter, graph, basis))
     return story
 
 
@@ -158,48 +163,49 @@ def _bridge(story: Story, models: Models) -> Steps:
     last = story.moments[-1]
     if last.bridge and last.bridge.sentence.edited is None:
         story = story.with_moment(replace(last, bridge=None))
-    gaps = {}
-    for gap in gaps_of(story, beats_of(story, models.embedder)):
-        old = gap.moment.bridge.sentence if gap.moment.bridge else Text()
-        if old.is_stale(basis := _fingerprint(gap.shores, story.settings, old.draw)):
-            gaps[basis] = gap
-    bases, stale = list(gaps), {gap.moment.photo.id for gap in gaps.values()}
-    for first in range(0, len(bases), _GAPS_AT_ONCE):
-        yield Progress("bridge", first // _GAPS_AT_ONCE, ceil(len(bases) / _GAPS_AT_ONCE), story)
-        batch = bases[first : first + _GAPS_AT_ONCE]
-        critics = [_bridge_critic(story, gaps[basis], stale) for basis in batch]
-        drafted = _bridge_drafts([gaps[basis] for basis in batch], critics, models, _seed(*batch))
-        for basis, ideas in zip(batch, drafted, strict=True):
-            gap, old_bridge = gaps[basis], gaps[basis].moment.bridge
-            critic = _bridge_critic(story, gap, stale)
-            best = choosing.best_bridge(list(ideas), critic)
-            if not critic.accepts(best.text):
-                ideas |= _bridge_drafts([gap], [critic], models, _seed(basis, "again"))[0]
-                best = choosing.best_bridge(list(ideas), critic)
-            # When every bridge is new they are ranked afresh.
-            score = old_bridge.score if old_bridge and len(gaps) < len(story.moments) - 1 else best.score
-            sentence = _text(best, basis, old_bridge.sentence.draw if old_bridge else 0)
-            story = story.with_moment(replace(gap.moment, bridge=Bridge(gap.to, ideas[best], sentence, score)))
-            stale.remove(gap.moment.photo.id)
+    gaps = list(gaps_of(story, beats_of(story, models.embedder)))
+    bases = [_bridge_basis(story, gap) for gap in gaps]
+    stale = [i for i, gap in enumerate(gaps) if text_of(gap.moment, "bridge").is_stale(bases[i])]
+    batches = [stale[first : first + _GAPS_AT_ONCE] for first in range(0, len(stale), _GAPS_AT_ONCE)]
+    if batches:
+        yield Progress("bridge", 0, len(batches), story)
+    bridges = planned_bridges(story, gaps, stale, knowledge(), models.terms)
+    for gap, bridge in zip(gaps, bridges, strict=True):
+        story = story.with_moment(replace(gap.moment, bridge=gap.moment.bridge and bridge))
+    unwritten = {gaps[i].moment.photo.id for i in stale}
+    for done, batch in enumerate(batches):
+        if done:
+            yield Progress("bridge", done, len(batches), story)
+        requests = [
+            (gaps[i].brief, gaps[i].told, bridges[i].idea, _bridge_critic(story, gaps[i], bridges[i], unwritten).cost)
+            for i in batch
+        ]
+        for i, drafts in zip(batch, models.writer.bridges(requests, _seed(*(bases[i] for i in batch))), strict=True):
+            gap, bridge = gaps[i], bridges[i]
+            critic = _bridge_critic(story, gap, bridge, unwritten)
+            if not critic.accepts(choosing.best_bridge(drafts, critic).text):
+                again = [(gap.brief, gap.told, bridge.idea, critic.cost)]
+                drafts = [*drafts, *models.writer.bridges(again, _seed(bases[i], "again"))[0]]
+            sentence = _text(choosing.best_bridge(drafts, critic), bases[i], bridge.sentence.draw)
+            story = story.with_moment(replace(gap.moment, bridge=replace(bridge, sentence=sentence)))
+            unwritten.remove(gap.moment.photo.id)
     return story
 
 
-def _bridge_critic(story: Story, gap: Gap, stale: set[str]) -> Critic:
+def _bridge_basis(story: Story, gap: Gap) -> str:
+    """Saved stories hold this too."""
+    bridge = gap.moment.bridge
+    chosen = [bridge.chosen] if bridge and bridge.chosen else []
+    return _fingerprint(gap.shores, story.settings, text_of(gap.moment, "bridge").draw, *chosen)
+
+
+def _bridge_critic(story: Story, gap: Gap, bridge: Bridge, unwritten: Collection[str]) -> Critic:
     others = []
     for other in _farthest_first(story, gap.moment.photo.id):
         others.append(other.sentence.text)
-        others += [other.bridge.sentence.text] if other.bridge and other.photo.id not in stale else []
-    old = gap.moment.bridge
-    return Critic(gap.brief, gap.beats, others + ([old.sentence.text] if old and old.sentence.draw else []))
-
-
-def _bridge_drafts(gaps: Sequence[Gap], critics: Sequence[Critic], models: Models, seed: int) -> list[dict[Draft, str]]:
-    """For each gap, its drafts and the idea of each."""
-    requests = [
-        (g.brief, g.told, idea, critic.cost) for g, critic in zip(gaps, critics, strict=True) for idea in g.ideas
-    ]
-    answers = iter(models.writer.bridges(requests, seed))
-    return [{draft: idea for idea in gap.ideas for draft in next(answers)} for gap in gaps]
+        others += [other.bridge.sentence.text] if other.bridge and other.photo.id not in unwritten else []
+    others += [bridge.sentence.text] if bridge.sentence.draw else []
+    return Critic(gap.brief, gap.beats, others, bridge.chosen)
 
 
 def _title(story: Story, models: Models) -> Steps:

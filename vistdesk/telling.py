@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from vistdesk.inference.loading import load_models
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
 from vistdesk.selecting import Wishes, select
+from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.limits import MAX_PHOTOS, checked
 from vistdesk.story.stretch import stretched
 from vistdesk.story.value import Moment, Settings, Story, Text, new_story
@@ -38,9 +40,16 @@ def captioned_story(captions: Mapping[str, str], copies: Path, settings: Setting
 class Teller:
     """Loads the models for the first story that gets past `prepare`, and keeps them for the rest."""
 
-    def __init__(self, device: str, settings: Settings, title: str = "", length: int | None = None) -> None:
+    def __init__(
+        self,
+        device: str,
+        settings: Settings,
+        title: str = "",
+        length: int | None = None,
+        weights: Weights = DEFAULT_WEIGHTS,
+    ) -> None:
         self.device = device
-        self._settings, self._title, self._length = settings, title, length
+        self._settings, self._title, self._length, self._weights = settings, title, length, weights
         self._models: Models | None = None
         self._reading = 0.0
 
@@ -83,5 +92,7 @@ class Teller:
                 self._models = load_models(self.device, report)
                 self.device = self._models.device
             timings = {"load": time.perf_counter() - started, "read": self._reading}
-            story, stages = pipeline.run(pipeline.update(draft, self._models, copies), report)
+            story, stages = pipeline.run(
+                pipeline.update(replace(draft, weights=self._weights), self._models, copies), report
+            )
         return story, {stage: round(seconds, 3) for stage, seconds in (timings | stages).items()}

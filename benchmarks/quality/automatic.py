@@ -3,7 +3,7 @@
 import argparse
 from functools import partial
 from pathlib import Path
-from statistics import fmean, stdev
+from statistics import fmean
 
 from benchmarks.quality import measures
 from benchmarks.quality.running import each, models, seen_sequence, text_of, told
@@ -34,7 +34,7 @@ def main() -> None:
         grounded = (measures.grounding(embedder, s, q.other_captions) for s, q in zip(stories, sequences, strict=True))
         cells = [
             system,
-            f"{fmean(repetition):.3f} ± {1.96 * stdev(repetition) / len(repetition) ** 0.5:.3f}",
+            measures.interval(repetition),
             f"{fmean(measures.coherence(embedder, story) for story in stories):.2f}",
             f"{fmean(grounded):.2f}",
             ", ".join(f"{measures.distinct(stories, n, budget):.2f}" for n in (1, 2, 3)),

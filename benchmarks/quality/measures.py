@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, pairwise
-from statistics import fmean
+from statistics import fmean, stdev
 
 from vistdesk.story.meaning import Embedder, cosines
 
@@ -50,6 +50,11 @@ def coherence(embedder: Embedder, story: Told) -> float:
 def grounding(embedder: Embedder, story: Told, captions: Sequence[str]) -> float:
     """The mean cosine of a sentence and the caption nearest to it."""
     return float((embedder.embed(story) @ embedder.embed(captions).T).max(axis=1).mean())
+
+
+def interval(values: Sequence[float], sign: str = "") -> str:
+    """The mean, and its 95% interval."""
+    return f"{fmean(values):{sign}z.3f} ± {1.96 * stdev(values) / len(values) ** 0.5:.3f}"
 
 
 def distinct(stories: Sequence[Told], n: int, budget: int) -> float:

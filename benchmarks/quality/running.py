@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import msgspec
 import torch
@@ -21,6 +21,8 @@ from vistdesk.inference.language import BEAMS, AdapterReasoner, AdapterWriter, L
 from vistdesk.inference.llama import Llama
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.protocols import Models
+from vistdesk.progress import Stage
+from vistdesk.story.graph import DEFAULT_WEIGHTS
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Settings, Story, new_story
 from vistdesk.telling import captioned_story
@@ -44,28 +46,46 @@ def _share(task: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     return _lockstep().map(task, jobs, _AT_ONCE)
 
 
-def told(draft: Story, work: Path, name: str, *, write: bool = True, beams: int = BEAMS) -> Story:
-    """`work` also holds the display copies."""
+def told(draft: Story, work: Path, name: str, until: Stage | None = None, **changes: Any) -> Story:
+    """As `advanced`, but only once for each name."""
     path = work / f"{name}.json"
     if not path.exists():
-        language = LanguageModel(cast(Llama, _lockstep()), _language().tokenizer)
-        own = replace(models(), reasoner=AdapterReasoner(language), writer=AdapterWriter(language, beams))
-        story, _ = pipeline.run(pipeline.update(draft, own, work, write=write), lambda progress: None)
-        write_atomically(path, msgspec.json.encode(story))
+        write_atomically(path, msgspec.json.encode(advanced(draft, work, until, **changes)))
         print("Told", name, file=sys.stderr)
     return msgspec.json.decode(path.read_bytes(), type=Story)
 
 
+def advanced(draft: Story, work: Path, until: Stage | None = None, beams: int = BEAMS, **other_models: Any) -> Story:
+    """The story up to the start of a stage, or to its end. `work` also holds the display copies."""
+    language = LanguageModel(cast(Llama, _lockstep()), _language().tokenizer)
+    own = replace(models(), reasoner=AdapterReasoner(language), writer=AdapterWriter(language, beams), **other_models)
+    steps = pipeline.update(draft, own, work)
+    try:
+        while (progress := next(steps)).stage != until:
+            pass
+    except StopIteration as end:
+        return cast(Story, end.value)
+    return progress.story or draft
+
+
 def seen_album(album: Album, work: Path) -> Story:
-    """Planned and not written, as the start of any telling."""
+    """With its captions and commonsense, which every telling shares."""
     draft = new_story(copied(gather(album.photos), work).photos, title="Untitled")
-    return told(draft, work, f"{album.name}-seen", write=False)
+    return replace(told(draft, work, f"{album.name}-seen", "write"), weights=DEFAULT_WEIGHTS)
+
+
+def seeded_album(album: Album, work: Path, seed: int) -> Story:
+    draft = seen_album(album, work)
+    if seed:  # the occasion does not depend on the seed
+        occasion = seeded_album(album, work, 0).chapters[0].occasion
+        draft = draft.with_chapter(0, replace(draft.chapters[0], occasion=occasion))
+    return told(replace(draft, settings=Settings(seed=seed)), work, f"{album.name}-{seed}")
 
 
 def seen_sequence(sequence: Captioned, work: Path) -> Story:
     captions = {f"caption {i}": caption for i, caption in enumerate(sequence.captions)}
     draft = captioned_story(captions, work, Settings(), title="Untitled")
-    return told(draft, work, f"vist-{sequence.name}-seen", write=False)
+    return replace(told(draft, work, f"vist-{sequence.name}-seen", "write"), weights=DEFAULT_WEIGHTS)
 
 
 def text_of(story: Story, length: int) -> str:

@@ -10,17 +10,17 @@ from itertools import product
 from pathlib import Path
 from string import ascii_uppercase
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from benchmarks.quality.measures import evened
-from benchmarks.quality.running import each, seen_album, text_of, told
+from benchmarks.quality.running import each, seeded_album, text_of, told
 from benchmarks.quality.sources import Album, read_albums
 from vistdesk.inference import downloads
 from vistdesk.inference.captioner import SmolVlmCaptioner
 from vistdesk.inference.catalog import CAPTIONER
 from vistdesk.inference.decoding import Request
 from vistdesk.inference.devices import pick_device, pick_dtype
-from vistdesk.story.value import Chapter, Settings, Text
+from vistdesk.story.value import Chapter, Text
 
 FORMS = ("five", "nine", "left out")
 """Our story at five and at nine sentences, and at five from photos 1, 3 and 5 alone."""
@@ -28,16 +28,13 @@ _TRIALS = list(product(FORMS, range(3)))
 _ONE_PROMPT = (
     "These five photos are from one album, in order. Tell their story in five sentences, as someone who was there."
 )
-_CELL = (520, 440)
 
 
 def _ours(work: Path, album: Album) -> dict[tuple[str, int], str]:
-    draft = seen_album(album, work)
     stories: dict[tuple[str, int], str] = {}
     for seed in range(3):
-        story = told(replace(draft, settings=Settings(seed=seed)), work, f"{album.name}-{seed}")
+        story = seeded_album(album, work, seed)
         unwritten = tuple(replace(moment, sentence=Text(), bridge=None) for moment in story.moments)
-        draft = replace(story, chapters=(Chapter(unwritten),))  # what was seen serves the other tellings
         fewer = told(replace(story, chapters=(Chapter(unwritten[::2]),)), work, f"{album.name}-{seed}-left-out")
         texts = (text_of(story, 5), text_of(story, 9), text_of(fewer, 5))
         stories |= {(form, seed): text for form, text in zip(FORMS, texts, strict=True)}
@@ -58,14 +55,6 @@ def _one_prompt(work: Path, album: Album) -> str:
 def _captioner() -> SmolVlmCaptioner:
     device = pick_device("auto")
     return SmolVlmCaptioner(downloads.fetch([CAPTIONER], lambda progress: None)[CAPTIONER], device, pick_dtype(device))
-
-
-def _contact_sheet(album: Album) -> Image.Image:
-    sheet = Image.new("RGB", (3 * _CELL[0], 2 * _CELL[1]), "white")
-    for i, photo in enumerate(album.photos):
-        picture = ImageOps.contain(Image.open(photo).convert("RGB"), (_CELL[0] - 10, _CELL[1] - 10))
-        sheet.paste(picture, (i % 3 * _CELL[0], i // 3 * _CELL[1]))
-    return sheet
 
 
 def main() -> None:
@@ -91,7 +80,7 @@ def main() -> None:
         folder, sheet = args.judges / str(judge + 1), f"{a + 1:02}"
         folder.mkdir(parents=True, exist_ok=True)
         shutil.copy(Path(__file__).with_name("JUDGE.md"), folder)
-        _contact_sheet(album).save(folder / f"{sheet}.jpg", quality=88)
+        album.contact_sheet().save(folder / f"{sheet}.jpg", quality=88)
         blocks = ("".join(f"{letter}{n} {s}\n" for n, s in enumerate(story, 1)) for letter, story in lettered.items())
         (folder / f"{sheet}.txt").write_text("\n".join(blocks), encoding="utf-8")
         key.append(

@@ -8,7 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from PIL import Image, ImageOps
+
 SYSTEMS = ("AREL", "PR-VIST", "LLaVA", "TAPM")
+_CELL = (520, 440)
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,13 @@ class Album:
     systems: dict[str, str]
     set_aside: bool
     """True for every third album. Those are not looked at while the stories are being improved."""
+
+    def contact_sheet(self) -> Image.Image:
+        sheet = Image.new("RGB", (3 * _CELL[0], 2 * _CELL[1]), "white")
+        for i, photo in enumerate(self.photos):
+            picture = ImageOps.contain(Image.open(photo).convert("RGB"), (_CELL[0] - 10, _CELL[1] - 10))
+            sheet.paste(picture, (i % 3 * _CELL[0], i // 3 * _CELL[1]))
+        return sheet
 
 
 @dataclass(frozen=True)

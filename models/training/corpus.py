@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-CORPUS = sorted((Path(__file__).parents[1] / "corpus" / "stories").glob("*.txt"))
+MODELS = Path(__file__).parents[1]
+CORPUS = sorted((MODELS / "corpus" / "stories").glob("*.txt"))
 STRICT = [path for path in CORPUS if path.stem != "general"]
 """The stories of general.txt are freer than the guide allows: they add details, and their tones are closer."""
 

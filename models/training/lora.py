@@ -15,13 +15,13 @@ from safetensors.torch import load_file, save_file
 from torch.nn.functional import cross_entropy, pad
 from transformers import AutoModelForCausalLM, AutoTokenizer, get_linear_schedule_with_warmup
 
+from models.training.corpus import MODELS
 from models.training.hastening import hasten
 from models.training.packing import Lesson, Pack, pack
 from vistdesk.inference import int8
 from vistdesk.inference.catalog import ADAPTER_WEIGHTS, LANGUAGE
 from vistdesk.inference.devices import pick_device, pick_dtype
 
-MODELS = Path(__file__).parents[1]
 CHECKPOINT_EVERY = 50
 
 Step = Sequence[Sequence[Lesson]]

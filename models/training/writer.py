@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from models.training.corpus import CORPUS, CorpusStory, read_corpus
-from models.training.lora import MODELS, Recipe, train
+from models.training.corpus import CORPUS, MODELS, CorpusStory, read_corpus
+from models.training.lora import Recipe, train
 from models.training.packing import Lesson
 from vistdesk.story import prompts
 from vistdesk.story.prompts import Beat, Brief

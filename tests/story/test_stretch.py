@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -45,3 +47,12 @@ def test_the_recommended_length_has_the_best_mean_score(bridges, length):
 def test_a_length_out_of_range_is_refused_with_the_range(length):
     with pytest.raises(VistdeskError, match="3 photos give 3 to 5"):
         stretched(scored([-1, -1]), length)
+
+
+@pytest.mark.parametrize(("gains", "length"), [([-0.1, -0.2], 3), ([0.3, -0.1], 4), ([-0.1, 0.3], 5), ([0.2, 0], 4)])
+def test_scored_bridges_come_in_their_turn_and_stop_at_the_lowest_perplexity(gains, length):
+    story = scored(gains[::-1])
+    for turn, moment in zip((2, 1), story.moments, strict=False):
+        story = story.with_moment(replace(moment, bridge=replace(moment.bridge, turn=turn)))
+    assert recommended_length(story) == length
+    assert [s.text for s in sentences(stretched(story, 4))] == ["s0", "s1", "b1", "s2"]

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from models.training.commonsense import tidy_event, tidy_phrase
+from models.training.atomic import tidy_event, tidy_phrase
 from models.training.corpus import read_corpus
 from models.training.writer import varied_lessons
 

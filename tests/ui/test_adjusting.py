@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from tests.ui.user import LEFT
 from vistdesk.library.store import Library
+from vistdesk.relations.store import own_triples
 from vistdesk.story.stretch import recommended_length
 
 
@@ -133,8 +134,8 @@ def nodes(user, place, kind):
 def test_the_graph_marks_the_path_and_no_labels_overlap(user, story):
     user.press("Ctrl+2")
     items, graph = user.window.graph_view.canvas.nodes, story.chapters[0].graph
-    assert {item.node for item in items} == set(graph.nodes)
-    assert {item.node.id for item in items if item.on_path} == set(graph.path)
+    assert {item.node for item in items if item.node.kind != "bridge"} == set(graph.nodes)
+    assert {item.node.id for item in items if item.on_path and item.node.kind != "bridge"} == set(graph.path)
     assert not any(a.collidesWithItem(b) for a, b in combinations(items, 2))
     lefts = [nodes(user, place, "caption")[0].x() for place in range(5)]
     assert lefts == sorted(set(lefts))
@@ -161,7 +162,7 @@ def test_a_sentence_shows_its_nodes_and_a_node_its_sentence(user, story):
     view, graph, moment = user.window.graph_view, story.chapters[0].graph, story.moments[1]
     for place, expected in [
         (2, [graph.chosen(moment.photo.id, kind) for kind in ("before", "caption", "after")]),
-        (3, [moment.bridge.idea]),
+        (3, [moment.bridge.idea] * 2),
     ]:
         view.sentences.scrollToItem(item := view.sentences.item(place))
         QTest.mouseClick(view.sentences.viewport(), LEFT, pos=view.sentences.visualItemRect(item).center())
@@ -193,3 +194,42 @@ def test_pin_ban_and_a_typed_idea_move_the_path_at_once_and_the_sentence_follows
     user.wait()
     assert "to <b>warm</b> up" in view.sentences.currentItem().text()
     assert [user.session.history.text(i) for i in range(3)] == ["Pin Idea", "Ban Idea", "Add Idea"]
+
+
+def test_other_weights_move_the_path_and_undo_brings_it_back(user, story):
+    user.press("Ctrl+2")
+    view = user.window.graph_view
+    user.press("Up" if view.weights.currentIndex() else "Down", view.weights)
+    user.wait()
+    graph = user.session.story.chapters[0].graph
+    assert Library().get(1).weights == view.weights.currentData() != story.weights
+    assert graph.path != story.chapters[0].graph.path
+    assert {item.node.id for item in view.canvas.nodes if item.on_path and item.node.id} == set(graph.path)
+    user.press("Ctrl+Z", view.canvas)
+    assert (user.session.story, view.weights.currentData()) == (story, story.weights)
+
+
+def test_relations_from_a_sheet_become_rivals_and_one_can_be_pinned(user, tmp_path):
+    user.press("Ctrl+2")
+    view, sheet, idea = user.window.graph_view, tmp_path / "mine.csv", "kite - <b>climbs</b> into - sky2"
+    for row in ("kite,sky2", idea.replace(" - ", ",")):
+        sheet.write_text(row)
+        user.menu("Add Relations").trigger()
+        user.choose_file(sheet)
+        user.until(lambda: "mine.csv, line 1" in user.warning)
+    user.until(lambda: len(nodes(user, 1, "bridge")) == 3)
+    user.wait()
+    rivals = user.session.story.moments[1].bridge.rivals
+    assert [(i.node.text, i.figures[1]) for i in nodes(user, 1, "bridge")] == [
+        (rival.idea, f"{rival.perplexity:.0f}") for rival in rivals
+    ]
+    point_at(user, next(item for item in nodes(user, 1, "bridge") if item.node.text == idea))
+    assert ("From your relations" in view.about.text(), view.ban.isEnabled()) == (True, False)
+    user.click(view.pin)
+    user.wait()
+    assert idea in view.sentences.currentItem().text()
+    assert [item.node.text for item in nodes(user, 1, "bridge") if item.on_path] == [idea]
+    user.menu("Forget My Relations").trigger()
+    assert own_triples() == ()
+    user.press("Ctrl+Z", view.canvas)
+    assert len(own_triples()) == 1

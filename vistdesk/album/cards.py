@@ -3,35 +3,25 @@
 import hashlib
 import re
 import textwrap
-import unicodedata
 from pathlib import Path
 
-import charset_normalizer
 from PIL import Image, ImageDraw, ImageFont
 
 from vistdesk.album.photo import Photo, readable_path
 from vistdesk.errors import VistdeskError
+from vistdesk.plain_text import read_plain_text
 
 _MAX_BYTES = 200_000
 _CARD = (1200, 800)
 _LIST_MARK = re.compile(r"^(?:[-*•–]|\d{1,3}[.)])\s+")
-_UNSEEN = re.compile("[\u200b\ufeff\x1a]")
 
 
 def read_captions(path: Path) -> dict[str, str]:
     """Each line that holds a word, by its place, as in "captions.txt, line 3"."""
     name = readable_path(path)
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MAX_BYTES + 1)
-    except OSError as error:
-        raise VistdeskError(f"{name}: {error.strerror}. Name a text file with one caption on each line.") from error
-    if len(data) > _MAX_BYTES:
-        raise VistdeskError(f"{name}: it is larger than {_MAX_BYTES // 1000} KB, too large for a list of captions.")
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None or "\0" in str(text):
-        raise VistdeskError(f"{name}: it is not plain text. Save it as UTF-8, with one caption on each line.")
-    lines = _UNSEEN.sub("", unicodedata.normalize("NFC", str(text))).splitlines()
+    lines = read_plain_text(
+        path, name, _MAX_BYTES, "Name a UTF-8 text file with one caption on each line."
+    ).splitlines()
     captions = {
         f"{name}, line {number}": _LIST_MARK.sub("", line.strip())
         for number, line in enumerate(lines, 1)

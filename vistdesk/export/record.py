@@ -26,7 +26,7 @@ def story_record(story: Story, story_id: int | None) -> dict[str, Any]:
     index = {moment.photo.id: i for i, moment in enumerate(story.moments)}
     ranked = stretch.ranked_bridges(story)
     graphs = [chapter.graph for chapter in story.chapters]
-    settings = asdict(story.settings)
+    settings = asdict(story.settings) | {"weights": story.weights}
     return {
         "id": story_id,
         "title": story.title.text,
@@ -49,6 +49,7 @@ def story_record(story: Story, story_id: int | None) -> dict[str, Any]:
                 "idea": moment.bridge.idea,
                 "text": moment.bridge.sentence.text,
                 "score": moment.bridge.score,
+                "rivals": [asdict(rival) for rival in moment.bridge.rivals],
                 "shown_from": shortest + ranked.index(i) + 1,
             }
             for i, moment in enumerate(story.moments)

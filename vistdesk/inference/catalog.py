@@ -1,4 +1,4 @@
-"""Which base models and trained adapters vistdesk uses."""
+"""Which base models and trained files vistdesk uses."""
 
 from dataclasses import dataclass
 
@@ -32,6 +32,13 @@ EMBEDDER = BaseModel(
 )
 BASE_MODELS = (CAPTIONER, LANGUAGE, EMBEDDER)
 
-ADAPTERS = ("commonsense", "writer")
-"""Folders in `vistdesk.models`. Both adapt LANGUAGE, which is loaded once."""
 ADAPTER_WEIGHTS = "adapter_model.safetensors"
+TRAINED = {
+    "commonsense": (ADAPTER_WEIGHTS,),
+    "writer": (ADAPTER_WEIGHTS,),
+    "pmi": ("counts.json.gz",),
+    "graph": ("learned-cosine.safetensors", "learned-pmi.safetensors"),
+    "knowledge": ("relations.json.gz",),
+    "scorer": ("scorer.safetensors",),
+}
+"""The folders in `vistdesk.models`, with what was learnt. The first two adapt LANGUAGE, which is loaded once."""

@@ -83,7 +83,7 @@ class AdapterWriter:
 
     def bridges(self, gaps: Sequence[tuple[Brief, Told, str, Cost]], seed: int) -> Sequence[Sequence[Draft]]:
         asked = [
-            (Request(prompts.bridge_prompt(brief, told, idea), 24, 4, cost, _NOISE), brief, told)
+            (Request(prompts.bridge_prompt(brief, told, idea), 24, self._beams, cost, _NOISE), brief, told)
             for brief, told, idea, cost in gaps
         ]
         return self._drafts(asked, seed)

@@ -9,7 +9,7 @@ from tqdm import tqdm
 from vistdesk.errors import VistdeskError
 from vistdesk.folders import trained_model
 from vistdesk.inference import downloads
-from vistdesk.inference.catalog import ADAPTER_WEIGHTS, ADAPTERS, BASE_MODELS, CAPTIONER, EMBEDDER, LANGUAGE
+from vistdesk.inference.catalog import BASE_MODELS, CAPTIONER, EMBEDDER, LANGUAGE, TRAINED
 from vistdesk.inference.protocols import Models
 from vistdesk.inference.remembering import RememberingCaptioner, RememberingReasoner
 from vistdesk.progress import Progress
@@ -25,7 +25,7 @@ def load_models(
 
     device = pick_device(wanted_device)
     dtype = pick_dtype(device)
-    adapters = [(f"vistdesk/{name}", adapter_revision(name)) for name in ADAPTERS]
+    trained = [(f"vistdesk/{name}", trained_revision(name)) for name in TRAINED]
     folders = downloads.fetch(BASE_MODELS, report)
     report(Progress("load"))
 
@@ -34,7 +34,9 @@ def load_models(
 
     from vistdesk.inference.captioner import SmolVlmCaptioner
     from vistdesk.inference.embedder import SentenceEmbedder
+    from vistdesk.inference.graph_layer import TrainedLayers
     from vistdesk.inference.language import AdapterReasoner, AdapterWriter, load_language
+    from vistdesk.inference.term_model import load_term_model
 
     logging.disable_progress_bar()
     logging.disable_default_handler()
@@ -53,15 +55,17 @@ def load_models(
         reasoner=RememberingReasoner(AdapterReasoner(language)),
         embedder=embedder,
         writer=AdapterWriter(language),
+        layers=TrainedLayers(trained_model("graph")),
+        terms=load_term_model(trained_model("scorer")),
         device=describe(device),
-        revisions=(*((model.repo, folders[model].name) for model in BASE_MODELS), *adapters),
+        revisions=(*((model.repo, folders[model].name) for model in BASE_MODELS), *trained),
     )
 
 
-def adapter_revision(name: str) -> str:
-    """A digest of the adapter's weights."""
-    path = trained_model(name) / ADAPTER_WEIGHTS
+def trained_revision(name: str) -> str:
+    """A digest of what one of our own models learnt."""
     try:
-        return hashlib.sha256(path.read_bytes()).hexdigest()[:12]
+        learnt = b"".join((trained_model(name) / file).read_bytes() for file in TRAINED[name])
     except OSError as error:
-        raise VistdeskError(f"{path}: {error.strerror}. Install vistdesk again.") from error
+        raise VistdeskError(f"{error.filename}: {error.strerror}. Install vistdesk again.") from error
+    return hashlib.sha256(learnt).hexdigest()[:12]

@@ -8,6 +8,8 @@ from PIL.Image import Image
 
 from vistdesk.story.meaning import Embedder
 from vistdesk.story.prompts import Beat, Brief, Cost, Draft, Relation, Told
+from vistdesk.story.scoring import TermModel
+from vistdesk.story.weighing import GraphLayers
 
 
 @dataclass(frozen=True)
@@ -52,5 +54,7 @@ class Models:
     reasoner: Reasoner
     embedder: Embedder
     writer: Writer
+    layers: GraphLayers
+    terms: TermModel
     device: str
     revisions: tuple[tuple[str, str], ...]

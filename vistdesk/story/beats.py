@@ -19,6 +19,8 @@ class Gap:
     told: Told
     """Ends with the sentences on either side of the gap."""
     ideas: tuple[str, ...]
+    pinned: bool
+    """Whether the user pinned the ideas, so that no rival takes their place."""
 
     @property
     def beats(self) -> list[Beat]:
@@ -118,5 +120,5 @@ def gaps_of(story: Story, beats: Mapping[str, Beat]) -> Iterator[Gap]:
                 pinned = tuple(i for i in ideas if i in (*leaving.stressed, *beats[moment.photo.id].stressed))
                 brief = brief_of(story, c)
                 ideas = tuple(idea for idea in ideas if not (brief.solemn and is_festive(idea)))
-                yield Gap(previous, moment.photo.id, brief, context, pinned or ideas or ("",))
+                yield Gap(previous, moment.photo.id, brief, context, pinned or ideas or ("",), bool(pinned))
             previous = moment

@@ -41,16 +41,19 @@ _UNTRUE = 1.0
 
 
 class Critic:
-    def __init__(self, brief: Brief, beats: Sequence[Beat], others: Sequence[str]) -> None:
-        """`beats` has the sentence's own or, for a bridge, those on both sides. `others` ends with the nearest."""
+    def __init__(self, brief: Brief, beats: Sequence[Beat], others: Sequence[str], idea: str = "") -> None:
+        """`beats` has the sentence's own or, for a bridge, those on both sides. `others` ends with the nearest.
+
+        `idea` is one that the user chose for a bridge.
+        """
         beat = beats[0] if len(beats) == 1 else None
-        self.rules = Rules(brief, others, beat)
+        self.rules = Rules(brief, others, beat, idea)
         known = [text for b in beats for text in (b.caption, b.note, b.time, *b.themes, *b.stressed)]
-        self._shown = " ".join([*known, brief.occasion, brief.place, brief.people]).lower()
+        self._shown = " ".join([*known, idea, brief.occasion, brief.place, brief.people]).lower()
         jokes = (word for word, odds in wording().tones["playful"].items() if odds >= 1 and brief.tone == "playful")
         self._elsewhere = " ".join([*brief.captions, *jokes])
         self._subject = {stem(theme) for theme in themes_in(beat.caption)} if beat else set()
-        asked = [beat.note, *beat.stressed, *beat.mention] if beat else []
+        asked = [beat.note, *beat.stressed, *beat.mention] if beat else [idea]
         self._asked = set(stems(" ".join(asked)))
         self._names = {token for name in self.rules.names for word in proper_words(name) for token in tokens(word)[:1]}
         self._asked -= {stem(name) for name in self._names}

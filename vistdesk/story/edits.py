@@ -9,9 +9,10 @@ from vistdesk.album.photo import Photo
 from vistdesk.album.selection import MAX_COMPANIONS
 from vistdesk.errors import VistdeskError
 from vistdesk.story.chapters import divide
+from vistdesk.story.graph import Weights
 from vistdesk.story.limits import MAX_PHOTOS, MAX_SENTENCE, checked
 from vistdesk.story.planning import rerouted
-from vistdesk.story.stretch import current_length
+from vistdesk.story.stretch import current_length, sentences
 from vistdesk.story.value import Chapter, Idea, Moment, Settings, Steering, Story, Text, tidied
 from vistdesk.story.words import stems
 
@@ -49,6 +50,23 @@ def another_story(story: Story) -> Story:
 def with_settings(story: Story, settings: Settings) -> Story:
     settings = tidied(settings)
     return story if settings == story.settings else _unsettled(replace(story, settings=settings))
+
+
+def with_weights(story: Story, weights: Weights) -> Story:
+    return story if weights == story.weights else _unsettled(replace(story, weights=weights))
+
+
+def with_bridge_idea(story: Story, photo: str, idea: str) -> Story:
+    """Show the bridge after this photo, and have it express this idea. With none, the scorer chooses again."""
+    moment = story.moment(photo)
+    if not moment.bridge or moment.bridge.chosen == idea:
+        return story
+    if moment.bridge.sentence.edited is not None:
+        raise VistdeskError("You wrote this bridge yourself. Clear it in the Story view to have another written.")
+    shown = {story.moments[s.photo].photo.id for s in sentences(story) if s.kind == "bridge"}
+    length = current_length(story) + bool(idea and photo not in shown)
+    story = story.with_moment(replace(moment, bridge=replace(moment.bridge, chosen=idea)))
+    return replace(story, settled=False, chosen_length=length)
 
 
 def with_caption(story: Story, photo: str, typed: str) -> Story:

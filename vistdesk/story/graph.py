@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     import networkx as nx
 
-Kind = Literal["theme", "before", "caption", "after", "end"]
+Kind = Literal["theme", "before", "caption", "after", "end", "bridge"]
+"""A bridge's ideas are drawn with the graph, and are no part of it."""
 State = Literal["free", "pinned", "banned"]
+Weights = Literal["cosine", "pmi", "learned-cosine", "learned-pmi"]
 
+DEFAULT_WEIGHTS: Weights = "cosine"
 END_WEIGHT = 1.0
 """Every path takes exactly one edge to the end, so its value cannot change the choice."""
 UNWEIGHED = 0.0

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from vistdesk.story.graph import UNWEIGHED, Graph, Scene, Weighting, connect, heaviest_path
+from vistdesk.story.graph import UNWEIGHED, Graph, Scene, connect, heaviest_path
 from vistdesk.story.value import Chapter, Moment, Side
 
 
@@ -22,8 +22,7 @@ def scenes_of(chapter: Chapter) -> list[Scene]:
     ]
 
 
-def planned(chapter: Chapter, weigh: Weighting, basis: str = "") -> Chapter:
-    graph = connect(scenes_of(chapter), weigh)
+def routed(chapter: Chapter, graph: Graph, basis: str = "") -> Chapter:
     return replace(chapter, graph=replace(graph, path=heaviest_path(graph), basis=basis))
 
 
@@ -33,7 +32,7 @@ def rerouted(chapter: Chapter) -> Chapter:
         return replace(chapter, graph=Graph())
     text = {node.id: node.text for node in chapter.graph.nodes}
     known = {(text[edge.source], text[edge.target]): edge.weight for edge in chapter.graph.edges}
-    return planned(chapter, lambda pairs: [known.get(pair, UNWEIGHED) for pair in pairs])
+    return routed(chapter, connect(scenes_of(chapter), lambda pairs: [known.get(pair, UNWEIGHED) for pair in pairs]))
 
 
 def _phrases(moment: Moment, side: Side, inferred: tuple[str, ...]) -> list[str]:

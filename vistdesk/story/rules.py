@@ -39,10 +39,10 @@ def is_whole(text: str) -> bool:
 
 
 class Rules:
-    def __init__(self, brief: Brief, others: Sequence[str], beat: Beat | None = None) -> None:
-        """For one sentence, given the story's others. A bridge has no beat."""
+    def __init__(self, brief: Brief, others: Sequence[str], beat: Beat | None = None, idea: str = "") -> None:
+        """For one sentence, given the story's others. A bridge has no beat, but may have an idea to express."""
         self._brief, self._others = brief, others
-        self._ideas = [idea for idea in (beat.note, *beat.stressed) if idea] if beat else []
+        self._ideas = list(filter(None, (beat.note, *beat.stressed) if beat else [idea]))
         self._mention = beat.mention if beat else ()
         self._typed = " ".join([brief.place, brief.people, *self._mention, *self._ideas, *others])
         self._given = " ".join([self._typed, brief.occasion, *brief.captions])

@@ -1,11 +1,12 @@
 """Stretch a story from N to 2N-1 sentences by showing its best bridges. No model is needed."""
 
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from statistics import fmean
 from typing import Literal
 
 from vistdesk.errors import VistdeskError
-from vistdesk.story.value import Story
+from vistdesk.story.value import Bridge, Story
 
 
 @dataclass(frozen=True)
@@ -17,22 +18,24 @@ class Sentence:
 
 
 def ranked_bridges(story: Story) -> list[int]:
-    """The photos that a bridge follows, the user's own bridges first and then the best."""
-    scores = _bridge_scores(story)
-    edited = {i for i, m in enumerate(story.moments) if m.bridge and m.bridge.sentence.edited is not None}
-    return sorted(scores, key=lambda photo: (photo not in edited, -scores[photo]))
+    """The photos that a bridge follows: first where the user wrote it or chose its idea, and then each in its turn."""
+    bridges = _in_turn(story)
+    return sorted(bridges, key=lambda i: bridges[i].sentence.edited is None and not bridges[i].chosen)
 
 
 def length_range(story: Story) -> tuple[int, int]:
-    return len(story.moments), len(story.moments) + len(_bridge_scores(story))
+    return len(story.moments), len(story.moments) + len(_in_turn(story))
 
 
 def recommended_length(story: Story) -> int:
-    """The length at which the sentences' mean score is highest, and the shortest such."""
-    scores = [moment.sentence.score for moment in story.moments]
-    scores += sorted(_bridge_scores(story).values(), reverse=True)
-    shortest, longest = length_range(story)
-    return max(range(shortest, longest + 1), key=lambda length: fmean(scores[:length]))
+    """The shortest length with the lowest perplexity or, if the writer scored the bridges, the highest mean score."""
+    bridges = _in_turn(story).values()
+    if any(bridge.turn for bridge in bridges):
+        merits = list(accumulate((bridge.score for bridge in bridges if bridge.turn), initial=0.0))
+    else:
+        scores = [*(moment.sentence.score for moment in story.moments), *(bridge.score for bridge in bridges)]
+        merits = [fmean(scores[:length]) for length in range(len(story.moments), len(scores) + 1)]
+    return len(story.moments) + merits.index(max(merits))
 
 
 def current_length(story: Story) -> int:
@@ -71,5 +74,6 @@ def sentences(story: Story) -> list[Sentence]:
     return found
 
 
-def _bridge_scores(story: Story) -> dict[int, float]:
-    return {i: moment.bridge.score for i, moment in enumerate(story.moments) if moment.bridge}
+def _in_turn(story: Story) -> dict[int, Bridge]:
+    bridges = [(i, moment.bridge) for i, moment in enumerate(story.moments) if moment.bridge]
+    return dict(sorted(bridges, key=lambda entry: (entry[1].turn, -entry[1].score)))

@@ -11,13 +11,14 @@ from typing import Literal
 
 from vistdesk.album.photo import Photo, Skipped
 from vistdesk.story.chapters import divide
-from vistdesk.story.graph import Graph
+from vistdesk.story.graph import DEFAULT_WEIGHTS, Graph, Weights
 from vistdesk.story.limits import checked
 from vistdesk.story.words import themes_in
 
 Voice = Literal["we", "I", "they"]
 Tone = Literal["warm", "plain", "playful"]
 Side = Literal["before", "after"]
+Source = Literal["commonsense", "knowledge", "user"]
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,16 @@ class Steering:
 
 
 @dataclass(frozen=True)
+class Rival:
+    """An idea that could bridge a gap."""
+
+    idea: str
+    source: Source
+    perplexity: float
+    """Of the story's terms with this bridge alone. Lower is better."""
+
+
+@dataclass(frozen=True)
 class Bridge:
     """A sentence for the gap between the photo that holds it and the photo `to`."""
 
@@ -80,7 +91,13 @@ class Bridge:
     idea: str
     sentence: Text
     score: float
-    """Ranks it among the bridges. It outlasts a rewrite, so that the bridge does not drop out of sight."""
+    """The fall in log-perplexity that it brings at its turn. Both outlast a rewrite, so that it stays in sight."""
+    turn: int = 0
+    """Its place among the bridges, from 1. With 0 the term scorer has not seen it, and `score` is the writer's."""
+    rivals: tuple[Rival, ...] = ()
+    """The best first, and its own idea among them."""
+    chosen: str = ""
+    """The idea that the user asked for."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +146,8 @@ class Story:
     """The name and revision of each model that made the story."""
     settled: bool = False
     """True from when the pipeline finishes until an edit gives it more to do."""
+    weights: Weights = "cosine"
+    """Not a setting, since a sentence stands if its beat does. The default is that of stories saved without it."""
 
     @property
     def moments(self) -> tuple[Moment, ...]:
@@ -177,6 +196,7 @@ def new_story(
         settings=tidied(settings or Settings()),
         title=Text(edited=checked("title", title) or None),
         skipped=tuple(skipped),
+        weights=DEFAULT_WEIGHTS,
     )
 
 

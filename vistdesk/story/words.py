@@ -17,6 +17,7 @@ _FUNCTION_WORDS = frozenset(
     were what when where which while who whom whose will with without would you your four five six""".split()
 )
 _SMALL_WORDS = _FUNCTION_WORDS | {"my", "me", "i", "a"}
+_SHORT_LINKS = frozenset("an as at by in is it of on or to up".split())
 _CAPTION_FILLER = frozenset(
     """appears background bottom called center color colour couple depicts different features foreground front
     group holding image items large left likely looks middle object objects person persons photo picture placed
@@ -50,6 +51,12 @@ def stem(word: str) -> str:
 def stems(text: str) -> list[str]:
     """The content words, cut so that the forms of a word are alike."""
     return [stem(word) for word in content_words(text)]
+
+
+def naming_stems(text: str) -> frozenset[str]:
+    """Those of all but the small words, so of "TV" and "red" too."""
+    words = _telling_words(re.sub(r"['’]s\b", "", text).lower())
+    return frozenset(stem(word) for word in words if word not in _SHORT_LINKS)
 
 
 def expresses(idea: str, sentence: str) -> bool:

@@ -33,6 +33,14 @@ def ask_for_folder(parent: QWidget, then: Callable[[list[Path]], object]) -> Non
     dialog.open()
 
 
+def ask_for_relations(parent: QWidget, then: Callable[[Path], object]) -> None:
+    dialog = _dialog(parent, "Add Relations", QStandardPaths.StandardLocation.DocumentsLocation)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilters(["Rows of subject, relation, object (*.csv *.CSV *.tsv *.TSV *.txt)", "All files (*)"])
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()
+
+
 def ask_where_to_export(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
     suffixes = {f"{known.name} (*{known.suffixes[0]})": known.suffixes[0] for known in FORMATS}
     dialog = _dialog(parent, "Export Story", QStandardPaths.StandardLocation.DocumentsLocation)
@@ -60,8 +68,8 @@ def show_about(parent: QWidget) -> None:
     text = (
         f"vistdesk {__version__}\n\nTells the story of a day from its photos, on your own computer.\n\n"
         "The method follows SCO-VIST (Wang, Han and Poon) and Stretch-VST (Hsu et al.). The models build on SmolVLM, "
-        "SmolLM2 and all-MiniLM-L6-v2, and on ATOMIC (Sap et al., Hwang et al., CC BY). Town names come from "
-        "GeoNames (CC BY 4.0)."
+        "SmolLM2 and all-MiniLM-L6-v2, on ATOMIC (Sap et al., Hwang et al., CC BY), and on FACTUAL's scene graphs of "
+        "Visual Genome (Krishna et al., CC BY 4.0). Town names come from GeoNames (CC BY 4.0)."
     )
     box = message_box(parent, QMessageBox.Icon.NoIcon, text)
     box.setIconPixmap(parent.windowIcon().pixmap(64))

@@ -1,4 +1,4 @@
-"""Draw a chapter's graph: a column for each photo, read downwards from its themes to what follows it."""
+"""Draw a chapter's graph: a column for each photo, read downwards from its themes to its bridge."""
 
 from html import escape
 from itertools import pairwise
@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QStyleOptionGraphic
 
 from vistdesk.album.photo import Photo
 from vistdesk.story.graph import UNWEIGHED, Graph, Node
-from vistdesk.story.value import Chapter
+from vistdesk.story.value import Chapter, Moment
 from vistdesk.ui.look import colours, icon
 from vistdesk.ui.pictures import Pictures
 
 _WIDTH, _GUTTER, _PICTURE_HEIGHT = 196, 30, 76
 _PADDING, _WEIGHT_WIDTH, _END_WIDTH = 3, 26, 38
 _ROW_GAP, _GROUP_GAP = 3, 9
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 _WRAPPED_ANYWHERE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWrapAnywhere
 
@@ -34,16 +35,16 @@ def _figure(weight: float) -> str:
 
 
 class NodeItem(QGraphicsItem):
-    """A phrase. A before or after node has one edge in and one out, and shows their weights at its two ends."""
+    """A phrase. One that can be steered has `figures` at its two ends: its edges' weights, or a bridge's score."""
 
-    def __init__(self, node: Node, on_path: bool, weights: tuple[float, float] | None) -> None:
+    def __init__(self, node: Node, on_path: bool, figures: tuple[str, str] | None) -> None:
         super().__init__()
-        self.node, self.on_path, self.weights = node, on_path, weights
+        self.node, self.on_path, self.figures = node, on_path, figures
         self.lit = self.chosen = False
         """Whether it belongs to the selected sentence, and whether it is the selected node."""
         self._text = node.text or "End"
-        self._font = _font(12, bold=on_path and weights is not None, struck=node.state == "banned")
-        self._inset = _WEIGHT_WIDTH if weights else 2 * _PADDING
+        self._font = _font(12, bold=on_path and figures is not None, struck=node.state == "banned")
+        self._inset = _WEIGHT_WIDTH if figures else 2 * _PADDING
         width = _END_WIDTH if node.kind == "end" else _WIDTH
         room, metrics = QRectF(0, 0, width - 2 * self._inset, 0), QFontMetricsF(self._font)
         fits = metrics.boundingRect(room, _WRAPPED, self._text).width() <= room.width()
@@ -76,13 +77,11 @@ class NodeItem(QGraphicsItem):
         painter.setPen(QColor(palette.muted if node.state == "banned" else palette.ink))
         painter.setFont(self._font)
         painter.drawText(self.box.adjusted(self._inset, 0, -self._inset, 0), self._wrap, self._text)
-        if self.weights:
+        if self.figures:
             painter.setPen(QColor(palette.ink if self.on_path else palette.muted))
             painter.setFont(_font(11))
-            for weight, left in zip(self.weights, (2, _WIDTH - _WEIGHT_WIDTH - 2), strict=True):
-                painter.drawText(
-                    QRectF(left, 0, _WEIGHT_WIDTH, self.box.height()), Qt.AlignmentFlag.AlignCenter, _figure(weight)
-                )
+            for figure, left in zip(self.figures, (2, _WIDTH - _WEIGHT_WIDTH - 2), strict=True):
+                painter.drawText(QRectF(left, 0, _WEIGHT_WIDTH, self.box.height()), _CENTRED, figure)
         if node.state != "free":
             badge = QRectF(-8, -8, 16, 16)
             painter.setPen(QPen(QColor(palette.muted), 1))
@@ -129,13 +128,32 @@ def draw(scene: QGraphicsScene, chapter: Chapter, pictures: Pictures) -> list[No
     taken = set(pairwise(chapter.graph.path))
     for edge in chapter.graph.edges:
         _add_edge(scene, items[edge.source], items[edge.target], (edge.source, edge.target) in taken)
+    nodes, below = [], scene.itemsBoundingRect().bottom()
+    for place, moment in enumerate(chapter.moments):
+        nodes += [item for item in items.values() if item.node.photo == moment.photo.id]
+        nodes += _add_bridge(scene, moment, QPointF((place + 0.5) * (_WIDTH + _GUTTER), below))
     scene.setSceneRect(scene.itemsBoundingRect().adjusted(-8, -8, 8, 8))
-    return list(items.values())
+    return nodes
+
+
+def _add_bridge(scene: QGraphicsScene, moment: Moment, corner: QPointF) -> list[NodeItem]:
+    """Its idea among its rivals, below the gap that it crosses."""
+    if not (bridge := moment.bridge):
+        return []
+    figures = {rival.idea: f"{rival.perplexity:.0f}" for rival in bridge.rivals} or {bridge.idea: ""}
+    items = []
+    for idea in filter(None, figures):
+        node = Node("", "bridge", idea, moment.photo.id, "pinned" if idea == bridge.chosen else "free")
+        items.append(item := NodeItem(node, idea == (bridge.chosen or bridge.idea), ("", figures[idea])))
+        item.setPos(corner)
+        scene.addItem(item)
+        corner += QPointF(0, item.box.height() + _ROW_GAP)
+    return items
 
 
 def _node_items(graph: Graph) -> dict[str, NodeItem]:
-    into = {edge.target: edge.weight for edge in graph.edges}
-    out_of = {edge.source: edge.weight for edge in graph.edges}
+    into = {edge.target: _figure(edge.weight) for edge in graph.edges}
+    out_of = {edge.source: _figure(edge.weight) for edge in graph.edges}
     return {
         node.id: NodeItem(
             node, node.id in graph.path, (into[node.id], out_of[node.id]) if node.kind in ("before", "after") else None

@@ -8,19 +8,26 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QListWidgetItem
 
 from vistdesk.story import edits
 from vistdesk.story.edits import Part
-from vistdesk.story.graph import Node
+from vistdesk.story.graph import Node, Weights
 from vistdesk.story.limits import MAX_DETAIL
-from vistdesk.story.stretch import sentences
-from vistdesk.story.value import Idea, Story
+from vistdesk.story.stretch import ranked_bridges, sentences
+from vistdesk.story.value import Idea, Source, Story
 from vistdesk.ui.graph_canvas import ZOOM_STEP, Canvas
 from vistdesk.ui.graph_scene import NodeItem, draw
 from vistdesk.ui.look import boxed, colours, column, icon, named, plain_label, quiet_button, row
 from vistdesk.ui.pictures import Pictures
 from vistdesk.ui.session import Session
 
-_LEGEND = {"theme": "Themes", "before": "Before", "caption": "Caption", "after": "After", "path": "The story’s path"}
+_LEGEND = {kind: kind.title() for kind in ("theme", "before", "caption", "after", "bridge", "path")}
+_WEIGHTS: dict[Weights, str] = {
+    "cosine": "Weigh by meaning (cosine)",
+    "pmi": "Weigh by shared words (PMI)",
+    "learned-cosine": "Learnt from meaning",
+    "learned-pmi": "Learnt from shared words",
+}
+_SOURCES: dict[Source, str] = {"commonsense": "the path", "knowledge": "the knowledge graph", "user": "your relations"}
 _NUMBERS = "Numbers: how well an idea follows, and leads on"
-_ADVICE = "Choose a Before or After idea, then pin it into the story or ban it."
+_ADVICE = "Choose a Before, After or Bridge idea, and pin it into the story. The first two can also be banned."
 
 
 class GraphView(QWidget):
@@ -32,6 +39,7 @@ class GraphView(QWidget):
         self._node: Node | None = None
         self.canvas = Canvas()
         self.sentences = named(QListWidget(), "Sentences")
+        self.weights = named(QComboBox(), "How the edges are weighed")
         self.about = plain_label("hint", wrap=True)
         self.pin, self.ban = QPushButton(icon("pin"), "Pin"), QPushButton(icon("ban"), "Ban")
         self.side = named(QComboBox(), "Where your idea goes")
@@ -54,6 +62,8 @@ class GraphView(QWidget):
         self.idea.setAcceptDrops(False)  # so that dropped photos reach the window
         for side in ("before", "after"):
             self.side.addItem(f"Your own idea, {side} this photo", side)
+        for value, name in _WEIGHTS.items():
+            self.weights.addItem(name, value)
         keys = (plain_label(f"legend-{kind}", name) for kind, name in _LEGEND.items())
         self._hint = weights = plain_label("hint")
         weights.setMinimumWidth(1)
@@ -64,9 +74,8 @@ class GraphView(QWidget):
         steering = column(
             self.about, row(self.pin, self.ban, spacing=8), self.side, row(self.idea, self.add, spacing=4), spacing=8
         )
-        panel = boxed(
-            column(self.sentences, steering, spacing=6, margins=(10, 8, 10, 10), wide=self.sentences), "panel"
-        )
+        parts = column(self.weights, self.sentences, steering, spacing=6, margins=(10, 10, 10, 10), wide=self.sentences)
+        panel = boxed(parts, "panel")
         panel.setFixedWidth(272)
         graph = column(legend, self.canvas, wide=self.canvas)
         self.setLayout(row(graph, panel, margins=(8, 0, 16, 10), wide=graph))
@@ -82,6 +91,7 @@ class GraphView(QWidget):
         self.zoom_in.clicked.connect(lambda: self.canvas.zoom(ZOOM_STEP))
         self.zoom_out.clicked.connect(lambda: self.canvas.zoom(1 / ZOOM_STEP))
         self.fit.clicked.connect(lambda: self.canvas.fit())
+        self.weights.activated.connect(self._weigh)
         self.idea.returnPressed.connect(self._add_idea)
         self.add.clicked.connect(self._add_idea)
         self.canvas.pointed.connect(self._choose_node)
@@ -118,7 +128,9 @@ class GraphView(QWidget):
             for c, chapter in enumerate(session.story.chapters)
             if any(m.photo.id == session.photo for m in chapter.moments)
         )
-        drawn = (session.story_id, number), chapter.graph, [moment.photo for moment in chapter.moments], colours()
+        self.weights.setCurrentIndex(self.weights.findData(session.story.weights))
+        columns = [(m.photo, m.bridge and (m.bridge.idea, m.bridge.rivals, m.bridge.chosen)) for m in chapter.moments]
+        drawn = (session.story_id, number), chapter.graph, columns, colours()
         if drawn != self._drawn:
             self.canvas.nodes = []
             self.canvas.nodes = draw(self.canvas.scene(), chapter, self._pictures)
@@ -156,7 +168,8 @@ class GraphView(QWidget):
         for item in self.canvas.nodes:
             node = item.node
             if part == "bridge" and bridge:
-                lit = node.text == bridge.idea and (node.photo, node.kind) in ((photo, "after"), (bridge.to, "before"))
+                places = (photo, "after"), (photo, "bridge"), (bridge.to, "before")
+                lit = node.text == bridge.idea and (node.photo, node.kind) in places
             else:
                 lit = item.on_path and node.photo == photo and node.kind in ("before", "caption", "after")
             # IDs shift when a caption's ideas change, and phrases do not.
@@ -170,15 +183,16 @@ class GraphView(QWidget):
                 item.update()
             chosen = item if same else chosen
         self._node = chosen.node if chosen else None
-        state = chosen.node.state if chosen and chosen.weights else None
+        state = chosen.node.state if chosen and chosen.figures else None
+        is_bridge = chosen is not None and chosen.node.kind == "bridge"
         for button, action, name, taken in (
             (self.pin, self._pin, "Pin", "pinned"),
             (self.ban, self._ban, "Ban", "banned"),
         ):
             for control in (button, action):
-                control.setEnabled(state is not None)
+                control.setEnabled(state is not None and not (taken == "banned" and is_bridge))
                 control.setText(f"Un{name.lower()}" if state == taken else name)
-        self.about.setText(_described(chosen))
+        self.about.setText(_described(chosen, story))
         self.canvas.setAccessibleDescription(self.about.text())
 
     def _reveal(self) -> None:
@@ -190,7 +204,7 @@ class GraphView(QWidget):
     def _choose_node(self, node: Node | None) -> None:
         self._node = node
         if node:
-            self._session.select(node.photo)
+            self._session.select(node.photo, "bridge" if node.kind == "bridge" else "photo")
             if node.kind in ("before", "after"):
                 self.side.setCurrentIndex(self.side.findData(node.kind))
         self._show_session()
@@ -202,11 +216,17 @@ class GraphView(QWidget):
 
     def _steer(self, state: str) -> None:
         node = self._node
-        if node and (node.kind == "before" or node.kind == "after"):
+        if node and node.kind == "bridge":
+            name, idea = ("Unpin", "") if node.state == "pinned" else ("Pin", node.text)
+            self._session.edit(f"{name} Bridge", partial(edits.with_bridge_idea, photo=node.photo, idea=idea))
+        elif node and (node.kind == "before" or node.kind == "after"):
             name, change = ("Pin", edits.pinned) if state == "pinned" else ("Ban", edits.banned)
             if node.state == state:
                 name, change = f"Un{name.lower()}", edits.released
             self._session.edit(f"{name} Idea", partial(change, photo=node.photo, idea=Idea(node.kind, node.text)))
+
+    def _weigh(self) -> None:
+        self._session.edit("Change Weights", partial(edits.with_weights, weights=self.weights.currentData()))
 
     def _add_idea(self) -> None:
         idea = Idea(self.side.currentData(), " ".join(self.idea.text().split()))
@@ -215,11 +235,18 @@ class GraphView(QWidget):
         self._choose_node(Node("", idea.side, idea.text, self._session.photo))
 
 
-def _described(item: NodeItem | None) -> str:
+def _described(item: NodeItem | None, story: Story) -> str:
     if not item:
         return _ADVICE
     node = item.node
-    if not item.weights:
+    if node.kind == "bridge" and (bridge := (moment := story.moment(node.photo)).bridge):
+        length = len(story.moments) + ranked_bridges(story).index(story.moments.index(moment)) + 1
+        use = f"This bridge is shown from {length} sentences." if item.on_path else "Pin it to use it."
+        rival = next((rival for rival in bridge.rivals if rival.idea == node.text), None)
+        return (
+            f"From {_SOURCES[rival.source]}. It scores {rival.perplexity:.0f}; lower is better. {use}" if rival else use
+        )
+    if not item.figures:
         return (
             f"{_LEGEND.get(node.kind, 'End')}: every path goes through this. Captions are corrected in the Story view."
         )

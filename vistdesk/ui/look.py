@@ -43,17 +43,18 @@ class Colours:
     before: str
     caption: str
     after: str
+    bridge: str
 
 
 LIGHT = Colours(
     page="#fbf9f5", panel="#f1ede6", field="#ffffff", line="#dcd5ca", ink="#26221d", muted="#6f675c",
     accent="#b84a25", glow="#f7e1d4", found="#f6d77a", warning="#fbe8c8",
-    theme="#e9e2f3", before="#dceaf6", caption="#fdeccb", after="#dff0de",
+    theme="#e9e2f3", before="#dceaf6", caption="#fdeccb", after="#dff0de", bridge="#f6dfe6",
 )  # fmt: skip
 DARK = Colours(
     page="#1e1c1a", panel="#282522", field="#33302c", line="#48433d", ink="#ece7df", muted="#a89f93",
     accent="#c9582f", glow="#47302a", found="#7a5c14", warning="#54401d",
-    theme="#3d3550", before="#263d52", caption="#524120", after="#2b452c",
+    theme="#3d3550", before="#263d52", caption="#524120", after="#2b452c", bridge="#51303c",
 )  # fmt: skip
 
 

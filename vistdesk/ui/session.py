@@ -14,8 +14,11 @@ from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export
 from vistdesk.library.store import UNTITLED, Library
 from vistdesk.progress import Progress
+from vistdesk.relations.sheet import read_sheet
+from vistdesk.relations.store import Triples, own_triples, save_triples
 from vistdesk.story import edits
 from vistdesk.story.edits import Part
+from vistdesk.story.knowledge import Triple
 from vistdesk.story.limits import MAX_DETAIL
 from vistdesk.story.value import Story, new_story
 from vistdesk.ui import preferences
@@ -52,7 +55,7 @@ class Session(QObject):
         self.photo = ""
         """The ID of the selected photo."""
         self.part: Part = "photo"
-        self._exports = Background(self)
+        self._files = Background(self)
         self.shelf.put_back.connect(self._story_changed)
         self.shelf.failed.connect(self.warned)
         self.studio.failed.connect(self.warned)
@@ -160,12 +163,22 @@ class Session(QObject):
                 self.noted.emit(f"Exported to {target}")
 
         if self.story:
-            self._exports.run(partial(export, self.story, self.library.copies, target), done)
+            self._files.run(partial(export, self.story, self.library.copies, target), done)
+
+    def add_relations(self, sheet: Path) -> None:
+        def read(future: Future[list[Triple]]) -> None:
+            with self.explained():
+                self.history.do("Add Relations", self._swap_relations, (*own_triples(), *future.result()))
+
+        self._files.run(partial(read_sheet, sheet), read)
+
+    def forget_relations(self) -> None:
+        self.history.do("Forget Relations", self._swap_relations, tuple[Triple, ...]())
 
     def close(self) -> None:
         self.studio.close()
         self.shelf.close()
-        self._exports.close()
+        self._files.close()
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -185,6 +198,15 @@ class Session(QObject):
         if state.wish is not None or old.wish is not None:
             self.studio.want(story_id, state.wish, typing=state.typing)
         return old
+
+    def _swap_relations(self, triples: Triples) -> Triples:
+        with self.explained():
+            before, after = save_triples(triples, replacing=True)
+            self.noted.emit(f"Your own relations: {len(after):,} now, {len(before):,} before.")
+            if self.story_id and self.story and self.story.settled:
+                self.studio.want(self.story_id, True)  # its bridges keep their ideas, and get new rivals
+            return before
+        return triples
 
     def _shelve(self, story_id: int, present: bool) -> bool:
         with self.explained():

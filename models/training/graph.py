@@ -1,0 +1,161 @@
+"""Train the graph layers through a language model's loss on the corpus: `python -m models.training.graph`."""
+
+import argparse
+import json
+import random
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from models.training.corpus import MODELS, CorpusStory, read_corpus
+from models.training.reader import FILE, Reader
+from vistdesk.inference import downloads
+from vistdesk.inference.catalog import EMBEDDER
+from vistdesk.inference.compact import load_compact, save_compact
+from vistdesk.inference.embedder import SentenceEmbedder
+from vistdesk.inference.graph_layer import GraphLayer
+from vistdesk.story.claims import fitting
+from vistdesk.story.graph import Scene, Weights
+from vistdesk.story.meaning import Embedder, distinct
+from vistdesk.story.weighing import Matrix, first_weighed, matrices_of
+from vistdesk.story.words import themes_in
+
+STORIES_A_STEP = 4
+READER_RATE, LAYER_RATE = 4e-3, 1e-3
+_NEIGHBOURS = 10
+_RUNS: dict[str, tuple[Weights, bool]] = {
+    "learned-cosine": ("cosine", True),
+    "learned-pmi": ("pmi", True),
+    "without edges": ("cosine", False),
+}
+
+
+@dataclass(frozen=True)
+class Example:
+    scenes: list[Scene]
+    sentences: list[str]
+
+
+Encoder = Callable[[Example], torch.Tensor]
+"""Gives a vector for each photo."""
+
+
+class _Remembering:
+    def __init__(self, embedder: Embedder) -> None:
+        self._embedder = embedder
+        self._vectors: dict[str, Matrix] = {}
+
+    def embed(self, texts: Sequence[str]) -> Matrix:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._vectors]:
+            self._vectors.update(zip(new, self._embedder.embed(new), strict=True))
+        return np.stack([self._vectors[text] for text in texts])
+
+
+def examples(stories: Sequence[CorpusStory], known: Sequence[CorpusStory], embedder: Embedder) -> list[Example]:
+    """A caption borrows the commonsense of its likest in other `known` stories, a thousand times as fast as inferring.
+
+    Its own phrases are not used, since they would give its sentence away.
+    """
+    lenders = [photo for story in known for photo in story.photos]
+    owners = np.array([id(story) for story in known for _ in story.photos])
+    vectors = embedder.embed([photo.caption for photo in lenders])
+    embedder.embed([text for p in lenders for text in (p.before, p.after, ", ".join(themes_in(p.caption)))])
+    found = []
+    for story in stories:
+        likeness = embedder.embed([photo.caption for photo in story.photos]) @ vectors.T - (owners == id(story))
+        scenes = []
+        for i, (photo, row) in enumerate(zip(story.photos, likeness, strict=True)):
+            near = [lenders[k] for k in np.argsort(-row)[:_NEIGHBOURS]]
+            before, after = (
+                distinct(embedder, fitting([getattr(other, side) for other in near], photo.caption))
+                for side in ("before", "after")
+            )
+            scenes.append(Scene(str(i), themes_in(photo.caption), before, photo.caption, after))
+        found.append(Example(scenes, [photo.sentence for photo in story.photos]))
+    return found
+
+
+def _through(layer: GraphLayer, weights: Weights, edges: bool, embedder: Embedder, example: Example) -> torch.Tensor:
+    graph = first_weighed(example.scenes, weights, embedder)
+    vectors, adjacency = map(torch.from_numpy, matrices_of(graph, embedder))
+    learnt: torch.Tensor = layer(vectors, adjacency * edges)
+    return learnt[[node.kind == "caption" for node in graph.nodes]]
+
+
+def _train(
+    reader: Reader, encode: Encoder, weights: Iterable[torch.nn.Parameter], rate: float, stories: Sequence[Example]
+) -> None:
+    weights, firsts = list(weights), range(0, len(stories), STORIES_A_STEP)
+    optimizer = torch.optim.AdamW(weights, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, len(firsts), pct_start=0.05)
+    # Stories of like length share a step, so that little is padding.
+    by_length = sorted(stories, key=lambda story: len(" ".join(story.sentences)))
+    for step, first in enumerate(random.Random(0).sample(firsts, len(firsts))):
+        loss = reader.losses([(encode(s), s.sentences) for s in by_length[first : first + STORIES_A_STEP]]).mean()
+        loss.backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(weights, 1.0)
+        optimizer.step()
+        schedule.step()
+        optimizer.zero_grad()
+        if step % 25 == 0:
+            print(f"step {step}/{len(firsts)}  loss {loss.item():.3f}", flush=True)
+
+
+@torch.no_grad()
+def _measure(reader: Reader, encode: Encoder, stories: Sequence[Example]) -> torch.Tensor:
+    return torch.cat([reader.losses([(encode(story), story.sentences)]) for story in stories])
+
+
+def _interval(values: torch.Tensor) -> str:
+    return f"{values.mean():.3f} ± {1.96 * values.std() / len(values) ** 0.5:.3f}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--layer-stories", type=int, default=800, help="the rest train the reader's projection first")
+    parser.add_argument("--out", type=Path, default=MODELS / "graph")
+    args = parser.parse_args()
+    args.out.mkdir(exist_ok=True)
+    corpus = read_corpus()
+    random.Random(0).shuffle(corpus)
+    known, unseen = ([story for story in corpus if story.held_out == held] for held in (False, True))
+    folder = downloads.fetch([EMBEDDER], lambda progress: None)[EMBEDDER]
+    embedder = _Remembering(SentenceEmbedder(folder, torch.device("cpu")))
+    stories, held_out = examples(known, known, embedder), examples(unseen, known, embedder)
+
+    def captions(example: Example) -> torch.Tensor:
+        return torch.from_numpy(embedder.embed([scene.caption for scene in example.scenes]))
+
+    vectors = torch.cat([captions(story) for story in stories])
+    reader = Reader(vectors.shape[1], (photo.sentence for story in corpus for photo in story.photos))
+    reader.begin_with(vectors, [scene.themes or [scene.caption] for story in stories for scene in story.scenes])
+    _train(reader, captions, reader.projection.parameters(), READER_RATE, stories[args.layer_stories :])
+    save_compact(reader.projection.requires_grad_(False), args.out / FILE)
+    reader.load(args.out)
+    losses = {"no layer": _measure(reader, captions, held_out)}
+    log: dict[str, object] = {"stories": len(stories), "held_out": len(held_out)}
+    log["no layer"] = round(losses["no layer"].mean().item(), 3)
+    for name, (weights, edges) in _RUNS.items():
+        torch.manual_seed(0)
+        layer = GraphLayer(vectors.shape[1])
+        encode = partial(_through, layer, weights, edges, embedder)
+        before = _measure(reader, encode, held_out)
+        _train(reader, encode, layer.parameters(), LAYER_RATE, stories[: args.layer_stories])
+        if edges:
+            save_compact(layer, args.out / f"{name}.safetensors")
+            layer.load_state_dict(load_compact(args.out / f"{name}.safetensors"))
+        losses[name] = after = _measure(reader, encode, held_out)
+        log[name] = {"before": round(before.mean().item(), 3), "after": round(after.mean().item(), 3)}
+        log[f"{name}, after less before"] = _interval(after - before)
+        print(log, flush=True)
+    for name in ("learned-cosine", "learned-pmi"):
+        log[f"{name}, less without edges"] = _interval(losses[name] - losses["without edges"])
+    (args.out / "training.json").write_text(json.dumps(log, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.scripted import Scripted, tell
+from vistdesk.errors import VistdeskError
+from vistdesk.relations.store import save_triples
+from vistdesk.story import edits
+from vistdesk.story.knowledge import Triple
+from vistdesk.story.stretch import current_length, ranked_bridges, sentences, stretched
+from vistdesk.story.value import Idea, Settings
+
+LINK = "kite - climbs into - sky2"
+
+
+class Partial(Scripted):
+    def log_probabilities(self, sets):
+        return [-1 if any("climb" in each.terms for each in sets) else -2]
+
+
+@pytest.fixture
+def linked():
+    save_triples([Triple("kite", "climbs into", "sky2")])
+
+
+def bridged(story):
+    return [sentence.photo for sentence in sentences(story) if sentence.kind == "bridge"]
+
+
+def test_the_best_rival_is_written_shown_first_and_used_once(draft, copies):
+    save_triples([Triple("kite", "climbs into", "sky4")])
+    story = tell(draft, Partial().models(), copies)
+    *earlier, last = (moment.bridge for moment in story.moments[:-1])
+    assert [rival.source for rival in last.rivals] == ["user", "commonsense", "commonsense"]
+    assert [rival.perplexity for rival in last.rivals] == [2.7, 7.4, 7.4]
+    assert "kite - climbs into - sky4" in last.sentence.text
+    assert all(bridge.rivals[0].idea == last.idea != bridge.idea for bridge in earlier)
+    assert (bridged(story), last.turn, last.score) == ([3], 1, 1)
+
+
+def test_a_pinned_phrase_beats_a_better_rival(draft, copies, linked):
+    draft = edits.pinned(draft, draft.moments[1].photo.id, Idea("after", "to rest"))
+    bridge = tell(draft, Partial().models(), copies).moments[1].bridge
+    assert (bridge.idea, bridge.rivals[0].idea) == ("to rest", LINK)
+
+
+def test_a_solemn_day_has_no_festive_rival(draft, copies):
+    save_triples([Triple("kite", "dances in", "sky2")])
+    for occasion, sources in (("a picnic", {"commonsense", "user"}), ("a funeral", {"commonsense"})):
+        story = tell(replace(draft, settings=Settings(occasion=occasion)), Scripted().models(), copies)
+        assert {rival.source for rival in story.moments[1].bridge.rivals} == sources
+
+
+def test_new_relations_bring_rivals_and_change_no_sentence(story, scripted, copies, linked):
+    after = tell(story, scripted.models(), copies)
+    assert LINK in [rival.idea for rival in after.moments[1].bridge.rivals]
+    assert (sentences(stretched(after, 9)), scripted.calls) == (sentences(stretched(story, 9)), [])
+
+
+def test_choosing_a_rival_writes_that_bridge_alone_and_shows_it(story, scripted, copies):
+    story, place = stretched(story, 6), ranked_bridges(story)[-1]
+    moment = story.moments[place]
+    other = next(rival.idea for rival in moment.bridge.rivals if rival.idea != moment.bridge.idea)
+    chosen = tell(edits.with_bridge_idea(story, moment.photo.id, other), scripted.models(), copies)
+    assert {(call[0], call[-1]) for call in scripted.calls} == {("bridge", other)}
+    assert (current_length(chosen), bridged(chosen)) == (7, sorted([*bridged(story), place]))
+    again = tell(edits.another_story(chosen), scripted.models(), copies)
+    assert again.moments[place].bridge.idea == other
+    released = tell(edits.with_bridge_idea(chosen, moment.photo.id, ""), scripted.models(), copies)
+    assert (released.moments[place].bridge.idea, released.moments[place].bridge.chosen) == (moment.bridge.idea, "")
+
+
+def test_a_bridge_that_the_user_wrote_keeps_its_words(story):
+    photo, bridge = story.moments[0].photo.id, story.moments[0].bridge
+    with pytest.raises(VistdeskError, match="wrote this bridge yourself"):
+        edits.with_bridge_idea(edits.with_sentence(story, photo, "bridge", "Mine."), photo, bridge.idea)

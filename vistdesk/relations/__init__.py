@@ -1,0 +1,1 @@
+"""The triples that a user adds to the knowledge graph."""

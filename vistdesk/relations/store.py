@@ -1,0 +1,60 @@
+"""Keep the user's triples beside the library, and join them to the shipped ones."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock
+
+from vistdesk.atomic import write_atomically
+from vistdesk.errors import VistdeskError
+from vistdesk.folders import library_folder
+from vistdesk.story.knowledge import Knowledge, Triple, shipped_triples
+
+MAX_TRIPLES = 50_000
+
+Triples = tuple[Triple, ...]
+
+
+def knowledge() -> Knowledge:
+    return _joined(own_triples())
+
+
+def own_triples() -> Triples:
+    try:
+        return msgspec.json.decode(_file().read_bytes(), type=Triples)
+    except FileNotFoundError:
+        return ()
+    except (OSError, msgspec.DecodeError) as error:
+        raise VistdeskError(
+            f"{_file()}: your relations cannot be read ({error}). Move that file away, and add them again."
+        ) from error
+
+
+def save_triples(triples: Iterable[Triple], *, replacing: bool = False) -> tuple[Triples, Triples]:
+    """Add those that are new, or put these in place of all. Gives the user's triples before and after."""
+    try:
+        _file().parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(_file().with_suffix(".lock")):
+            before, spellings = own_triples(), dict[str, Triple]()
+            for triple in (*(() if replacing else before), *triples):
+                spellings.setdefault(f"{triple.subject}\t{triple.relation}\t{triple.object}".casefold(), triple)
+            after = tuple(spellings.values())
+            if len(after) > MAX_TRIPLES:
+                raise VistdeskError(
+                    f"That makes {len(after):,} relations, and the limit is {MAX_TRIPLES:,}. Add fewer."
+                )
+            write_atomically(_file(), msgspec.json.encode(after))
+    except OSError as error:
+        raise VistdeskError(f"{_file()}: {error.strerror}. Your relations are as they were.") from error
+    return before, after
+
+
+@lru_cache(1)
+def _joined(own: Triples) -> Knowledge:
+    return Knowledge([*shipped_triples(), *own])
+
+
+def _file() -> Path:
+    return library_folder() / "relations.json"
