@@ -267,10 +267,10 @@ def test_relations_are_added_whole_or_not_at_all_and_reach_the_bridges(run, albu
     assert listed == 'subject,relation,object\nkite,"climbs, slowly, into",sky2\n'
     refused = run("relations", "--clear", more, bad)
     assert (refused.exit_code, "bad.csv, line 2" in refused.stderr, run("relations").stdout) == (1, True, listed)
-    assert "2 now, 1 before" in run("relations", more).stderr
+    assert "1 added, 0 forgotten, 2 in all" in run("relations", more).stderr
     rivals = json.loads(run("tell", *album(), "--json").stdout)["bridges"][1]["rivals"]
     assert [rival["idea"] for rival in rivals if rival["source"] == "user"] == ["kite - climbs, slowly, into - sky2"]
-    assert "0 now, 2 before" in run("relations", "--clear").stderr
+    assert "2 forgotten, 0 in all" in run("relations", "--clear").stderr
 
 
 def test_damaged_relations_are_explained_and_left_alone(run, home):

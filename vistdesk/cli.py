@@ -22,8 +22,8 @@ from vistdesk.export.text import as_text
 from vistdesk.library.search import Marked
 from vistdesk.library.store import Library
 from vistdesk.logs import log_file, start_log
+from vistdesk.relations import store
 from vistdesk.relations.sheet import read_sheet
-from vistdesk.relations.store import own_triples, save_triples
 from vistdesk.selecting import Wishes, select
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.stretch import stretched
@@ -237,11 +237,11 @@ def photos(paths: tuple[Path, ...], pick: int | None, keep: tuple[Path, ...], co
 def relations(files: tuple[Path, ...], clear: bool) -> None:
     """Add your own relations to the knowledge graph from CSV or TSV files or, without any, print yours as CSV."""
     if files or clear:
-        before, after = save_triples([triple for file in files for triple in read_sheet(file)], replacing=clear)
-        click.echo(f"Your own relations: {len(after):,} now, {len(before):,} before.", err=True)
+        triples = [triple for file in files for triple in read_sheet(file)]
+        click.echo(store.summary(*store.save_triples(triples, store.own_triples() if clear else ())), err=True)
         return
     sheet = io.StringIO()
-    rows = [("subject", "relation", "object"), *((t.subject, t.relation, t.object) for t in own_triples())]
+    rows = [("subject", "relation", "object"), *((t.subject, t.relation, t.object) for t in store.own_triples())]
     csv.writer(sheet, lineterminator="\n").writerows(rows)
     click.echo(sheet.getvalue().encode(), nl=False)
 

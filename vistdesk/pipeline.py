@@ -18,7 +18,7 @@ from vistdesk.progress import Progress
 from vistdesk.relations.store import knowledge
 from vistdesk.story import choosing
 from vistdesk.story.beats import Gap, beats_of, brief_of, gaps_of, overview, told_in
-from vistdesk.story.bridging import planned_bridges
+from vistdesk.story.bridging import needs_another_idea, planned_bridges, shown_in
 from vistdesk.story.critic import Critic
 from vistdesk.story.edits import text_of
 from vistdesk.story.meaning import distinct
@@ -164,14 +164,21 @@ def _bridge(story: Story, models: Models) -> Steps:
     if last.bridge and last.bridge.sentence.edited is None:
         story = story.with_moment(replace(last, bridge=None))
     gaps = list(gaps_of(story, beats_of(story, models.embedder)))
-    bases = [_bridge_basis(story, gap) for gap in gaps]
-    stale = [i for i, gap in enumerate(gaps) if text_of(gap.moment, "bridge").is_stale(bases[i])]
+    shown = shown_in(story)
+    bases = [_fingerprint(gap.shores, story.settings, text_of(gap.moment, "bridge").draw) for gap in gaps]
+    stale = [
+        i
+        for i, bridge in enumerate(gap.moment.bridge for gap in gaps)
+        if not bridge or bridge.sentence.is_stale(bases[i]) or needs_another_idea(bridge, shown)
+    ]
     batches = [stale[first : first + _GAPS_AT_ONCE] for first in range(0, len(stale), _GAPS_AT_ONCE)]
     if batches:
         yield Progress("bridge", 0, len(batches), story)
     bridges = planned_bridges(story, gaps, stale, knowledge(), models.terms)
-    for gap, bridge in zip(gaps, bridges, strict=True):
-        story = story.with_moment(replace(gap.moment, bridge=gap.moment.bridge and bridge))
+    for i, (gap, bridge) in enumerate(zip(gaps, bridges, strict=True)):
+        if old := gap.moment.bridge:  # a new idea waits for its sentence
+            placed = replace(old, turn=bridge.turn, score=bridge.score) if i in stale else bridge
+            story = story.with_moment(replace(gap.moment, bridge=placed))
     unwritten = {gaps[i].moment.photo.id for i in stale}
     for done, batch in enumerate(batches):
         if done:
@@ -190,13 +197,6 @@ def _bridge(story: Story, models: Models) -> Steps:
             story = story.with_moment(replace(gap.moment, bridge=replace(bridge, sentence=sentence)))
             unwritten.remove(gap.moment.photo.id)
     return story
-
-
-def _bridge_basis(story: Story, gap: Gap) -> str:
-    """Saved stories hold this too."""
-    bridge = gap.moment.bridge
-    chosen = [bridge.chosen] if bridge and bridge.chosen else []
-    return _fingerprint(gap.shores, story.settings, text_of(gap.moment, "bridge").draw, *chosen)
 
 
 def _bridge_critic(story: Story, gap: Gap, bridge: Bridge, unwritten: Collection[str]) -> Critic:

@@ -20,7 +20,7 @@ def read_plain_text(path: Path, name: str, most_bytes: int, advice: str) -> str:
         raise VistdeskError(f"{name}: {error.strerror}. {advice}") from error
     if len(data) > most_bytes:
         raise VistdeskError(f"{name}: it is larger than {most_bytes // 1000:,} KB, which is the limit.")
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    text = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None or "\0" in str(text):
         raise VistdeskError(f"{name}: it is not plain text. {advice}")
     return _UNSEEN.sub("", unicodedata.normalize("NFC", str(text)))

@@ -4,8 +4,10 @@ import argparse
 import json
 import random
 from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +27,7 @@ from vistdesk.story.weighing import Matrix, first_weighed, matrices_of
 from vistdesk.story.words import themes_in
 
 STORIES_A_STEP = 4
-READER_RATE, LAYER_RATE = 4e-3, 1e-3
+READER_RATE, LAYER_RATE = 4e-3, 5e-4
 _NEIGHBOURS = 10
 _RUNS: dict[str, tuple[Weights, bool]] = {
     "learned-cosine": ("cosine", True),
@@ -116,7 +118,8 @@ def _interval(values: torch.Tensor) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--layer-stories", type=int, default=800, help="the rest train the reader's projection first")
+    parser.add_argument("--reader-stories", type=int, default=600, help="how many train the projection, first")
+    parser.add_argument("--layer-stories", type=int, default=800, help="how many others train each layer")
     parser.add_argument("--out", type=Path, default=MODELS / "graph")
     args = parser.parse_args()
     args.out.mkdir(exist_ok=True)
@@ -125,23 +128,27 @@ def main() -> None:
     known, unseen = ([story for story in corpus if story.held_out == held] for held in (False, True))
     folder = downloads.fetch([EMBEDDER], lambda progress: None)[EMBEDDER]
     embedder = _Remembering(SentenceEmbedder(folder, torch.device("cpu")))
-    stories, held_out = examples(known, known, embedder), examples(unseen, known, embedder)
+    stories = examples(known[: args.layer_stories + args.reader_stories], known, embedder)
+    held_out = examples(unseen, known, embedder)
 
-    def captions(example: Example) -> torch.Tensor:
-        return torch.from_numpy(embedder.embed([scene.caption for scene in example.scenes]))
+    torch.manual_seed(0)
+    untrained = GraphLayer(embedder.embed([""]).shape[1])
+    runs = cycle(_RUNS.values())
 
-    vectors = torch.cat([captions(story) for story in stories])
+    @torch.no_grad()
+    def untaught(example: Example) -> torch.Tensor:
+        """Each run in turn, so that the projection favours none."""
+        return _through(untrained, *next(runs), embedder, example)
+
+    vectors = torch.cat([untaught(story) for story in stories])
     reader = Reader(vectors.shape[1], (photo.sentence for story in corpus for photo in story.photos))
     reader.begin_with(vectors, [scene.themes or [scene.caption] for story in stories for scene in story.scenes])
-    _train(reader, captions, reader.projection.parameters(), READER_RATE, stories[args.layer_stories :])
+    _train(reader, untaught, reader.projection.parameters(), READER_RATE, stories[-args.reader_stories :])
     save_compact(reader.projection.requires_grad_(False), args.out / FILE)
     reader.load(args.out)
-    losses = {"no layer": _measure(reader, captions, held_out)}
-    log: dict[str, object] = {"stories": len(stories), "held_out": len(held_out)}
-    log["no layer"] = round(losses["no layer"].mean().item(), 3)
+    losses, log = {}, dict[str, object](held_out=len(held_out))
     for name, (weights, edges) in _RUNS.items():
-        torch.manual_seed(0)
-        layer = GraphLayer(vectors.shape[1])
+        layer = deepcopy(untrained)
         encode = partial(_through, layer, weights, edges, embedder)
         before = _measure(reader, encode, held_out)
         _train(reader, encode, layer.parameters(), LAYER_RATE, stories[: args.layer_stories])

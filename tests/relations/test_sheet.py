@@ -32,6 +32,7 @@ def read(tmp_path):
         ",road,lead to,beach\n,café,serves,crêpes\n",
         ' road , "lead\nto", beach\n"café","serves","crêpes"\n',
         "Ours, from Paris\n\nsubject;relation;object\n" + CLEAN.replace(",", ";"),
+        "From,Relations,To,Source\n" + CLEAN.replace("\n", ",a guide\n"),
         "Subject,Relation,Object\n" + CLEAN,
         "count\tObject\tPredicate\tSubject\n3\tbeach\tlead to\troad\n1\tcrêpes\tserves\tcafé\n",
         "subject,relation,object,notes; or ideas\nroad,lead to,beach,a; b; c\ncafé,serves,crêpes\n",
@@ -52,6 +53,9 @@ def test_a_sheet_reads_alike_however_it_was_saved(read, content):
         (CLEAN + f"dog,fetches,{'x' * 61}\n", "line 3: The object has 61 characters"),
         ('road,lead to,"beach\ndog,fetches,ball\n', "line 1: a quotation mark is never closed"),
         ("subject,relation,object,object\n" + CLEAN, "line 1: two columns"),
+        ('dog,fetches,"ball\ncat,chases,"mouse\n', "line 1: a quotation mark is never closed"),
+        ("Entity 1,Relation,Entity 2\n" + CLEAN, "line 1: head the three columns"),
+        (CLEAN + "dog,fetches,#N/A\n", "line 3: its object is the spreadsheet's error"),
         ("road lead to beach\n", "line 1: it has no relation"),
         ("subject,relation,object\n", "has no relations"),
         ("", "has no relations"),
@@ -62,3 +66,7 @@ def test_a_sheet_reads_alike_however_it_was_saved(read, content):
 def test_a_bad_sheet_is_refused_by_its_name_and_line(read, content, message):
     with pytest.raises(VistdeskError, match=rf"mine\.csv.*{message}"):
         read(content)
+
+
+def test_a_few_words_full_of_accents_are_text(read):
+    assert read("bébé,aime,été".encode("cp1252")) == read("bébé,aime,été") == [Triple("bébé", "aime", "été")]

@@ -3,10 +3,13 @@ from dataclasses import replace
 import pytest
 
 from tests.scripted import Scripted, tell
+from vistdesk import pipeline
 from vistdesk.errors import VistdeskError
 from vistdesk.relations.store import save_triples
 from vistdesk.story import edits
 from vistdesk.story.knowledge import Triple
+from vistdesk.story.prompts import Brief
+from vistdesk.story.rules import Rules
 from vistdesk.story.stretch import current_length, ranked_bridges, sentences, stretched
 from vistdesk.story.value import Idea, Settings
 
@@ -74,3 +77,51 @@ def test_a_bridge_that_the_user_wrote_keeps_its_words(story):
     photo, bridge = story.moments[0].photo.id, story.moments[0].bridge
     with pytest.raises(VistdeskError, match="wrote this bridge yourself"):
         edits.with_bridge_idea(edits.with_sentence(story, photo, "bridge", "Mine."), photo, bridge.idea)
+
+
+def test_pinning_the_idea_that_a_bridge_has_keeps_its_sentence(story, scripted, copies):
+    moment = story.moments[0]
+    tell(edits.with_bridge_idea(story, moment.photo.id, moment.bridge.idea), scripted.models(), copies)
+    assert not scripted.calls
+
+
+def test_a_pinned_bridge_shows_even_behind_one_that_the_user_wrote(story):
+    best, *_, worst = (story.moments[i] for i in ranked_bridges(story))
+    story = stretched(edits.with_sentence(story, best.photo.id, "bridge", "Mine."), 5)
+    assert story.moments.index(worst) in bridged(edits.with_bridge_idea(story, worst.photo.id, worst.bridge.idea))
+
+
+@pytest.mark.parametrize("scored", [True, False])
+def test_taking_a_photo_out_keeps_the_order_of_the_other_bridges(story, scripted, copies, scored):
+    for turn, place in enumerate(ranked_bridges(story)[::-1], 1):
+        moment = story.moments[place]
+        story = story.with_moment(replace(moment, bridge=replace(moment.bridge, turn=turn * scored, score=-turn)))
+    after = tell(edits.without_photo(story, story.moments[3].photo.id), scripted.models(), copies)
+    assert [i for i in ranked_bridges(after) if i < 2] == [i for i in ranked_bridges(story) if i < 2]
+
+
+def test_a_cleared_bridge_whose_gap_has_gone_is_written_for_the_new_gap(story, scripted, copies):
+    photo, bridge = story.moments[1].photo.id, story.moments[1].bridge
+    story = edits.with_sentence(edits.with_bridge_idea(story, photo, bridge.idea), photo, "bridge", "Mine.")
+    story = tell(edits.without_photo(story, bridge.to), scripted.models(), copies)
+    story = edits.pinned(edits.with_sentence(story, photo, "bridge", ""), photo, Idea("after", "to rest"))
+    assert tell(story, scripted.models(), copies).moments[1].bridge.idea == "to rest"
+
+
+def test_a_link_goes_when_no_photo_shows_its_end(draft, copies):
+    save_triples([Triple("sky0", "climbs into", "sky3")])
+    story = tell(draft, Partial().models(), copies)
+    assert "sky3" in story.moments[0].bridge.sentence.text
+    story = tell(edits.with_caption(story, story.moments[3].photo.id, "A cat."), Partial().models(), copies)
+    assert "sky3" not in story.moments[0].bridge.sentence.text
+
+
+def test_an_idea_never_runs_ahead_of_its_sentence(story, scripted, copies):
+    for progress in pipeline.update(edits.with_weights(story, "learned-pmi"), scripted.models(), copies):
+        assert all(m.bridge.idea in m.bridge.sentence.text for m in progress.story.moments[:-1])
+
+
+def test_capitals_in_a_chosen_link_are_not_names():
+    rules = Rules(Brief((), "trip", "we", "warm"), [], idea="Boat - Takes us to - Island")
+    assert rules.faults("Then the boat took us over to the island.") == []
+    assert rules.faults("Then we went on.") == ["leaves out an idea"]

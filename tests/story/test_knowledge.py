@@ -78,3 +78,8 @@ def test_wordings_of_one_pair_are_counted_together():
 def test_the_shipped_graph_is_specific_and_links_everyday_things():
     assert all(is_specific(triple) and triple.count for triple in shipped_triples())
     assert links("A road.", "A beach.", graph=Knowledge(shipped_triples()))
+
+
+def test_no_shipped_link_hides_one_of_the_users():
+    graph = Knowledge([Triple("horse", "pull", "cart", 9), Triple("cart", "follows", "horse")])
+    assert links("A horse.", "A cart.", graph=graph) == ["cart - follows - horse", "horse - pull - cart"]

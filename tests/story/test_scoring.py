@@ -38,13 +38,14 @@ class Whole:
 
 def test_each_insertion_is_the_best_given_those_before_it():
     table = {"ant": 80, "bee": 50, "cow": 90, "ant bee": 60, "bee cow": 25, "ant bee cow": 50}
-    order = Scorer(Whole(table), [TermSet(())] * 4).insertions({0: "ant", 1: "bee", 2: "cow"})
-    assert order == [(1, 0.6931), (2, 0.6931), (0, -0.6931)]
+    scorer, ideas = Scorer(Whole(table), [TermSet(())] * 4), {0: "ant", 1: "bee", 2: "cow"}
+    assert scorer.greedy_order(ideas) == [1, 2, 0]
+    assert scorer.gains(ideas, [1, 2, 0]) == [0.6931, 0.6931, -0.6931]
 
 
 def test_a_long_story_is_scored_near_each_gap():
     model = Whole({})
-    assert len(Scorer(model, [TermSet(())] * 60).insertions(dict.fromkeys(range(59), "ant"))) == 59
+    assert len(Scorer(model, [TermSet(())] * 60).greedy_order(dict.fromkeys(range(59), "ant"))) == 59
     assert 8 < model.longest <= 15
 
 

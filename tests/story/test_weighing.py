@@ -56,12 +56,12 @@ def test_the_shipped_counts_know_what_goes_together():
     assert counts().weight("candles", "A cake.") > 0.3 > counts().weight("candles", "A boat.")
 
 
-def test_messages_go_both_ways_by_weight_over_degree(scripted):
+def test_messages_go_both_ways_by_the_edges_weights(scripted):
     graph = connect([Scene("p", ["t"], ["b0", "b1"], "c", ["a"])], lambda pairs: [0.2, 0.4, 0.6, 0.9, 0.3])
     vectors, adjacency = matrices_of(graph, scripted)
     assert [node.text for node in graph.nodes] == ["t", "b0", "b1", "c", "a", ""]
-    np.testing.assert_allclose(adjacency[3], [0, 0.2, 0.3, 0, 0.1, 0], rtol=1e-6)
-    np.testing.assert_allclose(adjacency[1], [0.1, 0, 0, 0.3, 0, 0], rtol=1e-6)
+    np.testing.assert_allclose(adjacency[3], [0, 0.6, 0.9, 0, 0.3, 0], rtol=1e-6)
+    np.testing.assert_allclose(adjacency[1], [0.2, 0, 0, 0.6, 0, 0], rtol=1e-6)
     assert len(vectors) == 6
 
 

@@ -1,12 +1,14 @@
 """Changing a finished story, in the page and in the graph."""
 
+from dataclasses import replace
 from itertools import combinations
 
 from PySide6.QtTest import QTest
 
 from tests.ui.user import LEFT
 from vistdesk.library.store import Library
-from vistdesk.relations.store import own_triples
+from vistdesk.relations.store import own_triples, save_triples
+from vistdesk.story.knowledge import Triple
 from vistdesk.story.stretch import recommended_length
 
 
@@ -231,5 +233,17 @@ def test_relations_from_a_sheet_become_rivals_and_one_can_be_pinned(user, tmp_pa
     assert [item.node.text for item in nodes(user, 1, "bridge") if item.on_path] == [idea]
     user.menu("Forget My Relations").trigger()
     assert own_triples() == ()
+    save_triples([Triple("dog", "fetches", "ball")])
     user.press("Ctrl+Z", view.canvas)
-    assert len(own_triples()) == 1
+    assert [triple.subject for triple in own_triples()] == ["dog", "kite"]
+
+
+def test_a_story_saved_without_rivals_gets_them_in_the_graph_view(start, story, copies):
+    bare = story
+    for moment in story.moments[:-1]:
+        bare = bare.with_moment(replace(moment, bridge=replace(moment.bridge, rivals=())))
+    Library().add(bare, copies)
+    user = start()
+    user.press("Ctrl+2")
+    user.wait()
+    assert user.session.story == story

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import torch
 from torch import nn
+from torch.nn.functional import normalize
 
 from vistdesk.inference.compact import load_compact
 from vistdesk.story.graph import Weights
@@ -18,18 +19,18 @@ class GraphLayer(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.message = nn.Linear(width, width, bias=False)
+        nn.init.eye_(self.message.weight)
         self.gate = nn.GRUCell(width, width)
         self.memory = nn.LSTMCell(width, width)
 
     def forward(self, vectors: torch.Tensor, adjacency: torch.Tensor) -> torch.Tensor:
-        """From unit vectors. The layer adds to them, since only the caption nodes' outputs are ever trained."""
-        scale = vectors.shape[1] ** 0.5
-        states, memory = vectors * scale, None
+        """From the nodes' unit vectors."""
+        states, memory = vectors * vectors.shape[1] ** 0.5, None
         for _ in range(_ROUNDS):
             states = self.gate(adjacency @ self.message(states), states)
             memory = self.memory(states, memory)
         assert memory
-        return vectors.add(memory[0] / scale)
+        return normalize(memory[0])
 
 
 class TrainedLayers:

@@ -9,16 +9,16 @@ from pathlib import Path
 from vistdesk.album.photo import readable_path
 from vistdesk.errors import VistdeskError
 from vistdesk.plain_text import read_plain_text
-from vistdesk.story.knowledge import Triple
+from vistdesk.story.knowledge import JOINT, Triple
 from vistdesk.story.limits import checked
 from vistdesk.story.words import naming_stems
 
 _MAX_BYTES = 2_000_000
 _MAX_CELL = 60
 _COLUMNS = {
-    "subject": ("subject", "head", "source", "from"),
+    "subject": ("subject", "head", "from", "source", "start"),
     "relation": ("relation", "predicate", "relationship", "verb"),
-    "object": ("object", "tail", "target", "to"),
+    "object": ("object", "tail", "to", "target", "end"),
 }
 _ADVICE = "Save it as CSV or TSV in UTF-8, with a subject, a relation and an object in each row."
 
@@ -36,11 +36,13 @@ def read_sheet(path: Path) -> list[Triple]:
         if sum(map(bool, cells)) >= len(_COLUMNS):
             break
     if rows and all(named := _headed(rows[0][1])):
-        headings = [cell.lower() for cell in rows[0][1]]
+        headings = [_heading(cell) for cell in rows[0][1]]
         if twice := [word for word in named if headings.count(word) > 1]:
             raise VistdeskError(f"{name}, line {rows[0][0]}: two columns are headed “{twice[0]}”. Rename one.")
         columns, width = [headings.index(word) for word in named], len(headings)
         rows = [row for row in rows if row[1] != rows[0][1]]
+    elif rows and _headed(rows[0][1])[1]:
+        raise VistdeskError(f"{name}, line {rows[0][0]}: head the three columns with subject, relation and object.")
     else:
         first = min((next(i for i, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
         columns, width = [first, first + 1, first + 2], first + 3
@@ -57,7 +59,11 @@ def read_sheet(path: Path) -> list[Triple]:
 
 def _headed(cells: Sequence[str]) -> list[str]:
     """The heading of each of the three columns, or "" where it has none."""
-    return [next((word for word in words if word in map(str.lower, cells)), "") for words in _COLUMNS.values()]
+    return [next((word for word in words if word in map(_heading, cells)), "") for words in _COLUMNS.values()]
+
+
+def _heading(cell: str) -> str:
+    return cell.lower().removesuffix("s")
 
 
 def _rows(text: str, name: str) -> Iterator[_Row]:
@@ -69,13 +75,13 @@ def _rows(text: str, name: str) -> Iterator[_Row]:
     line = 1
     try:
         for row in reader:
-            if reader.line_num == len(lines) and "".join(lines[line - 1 :]).count('"') % 2 and line < len(lines):
-                raise csv.Error("a quotation mark is never closed")
+            if reader.line_num > line:  # a cell with a line break, or else a quotation mark without its pair
+                list(csv.reader(lines[line - 1 : reader.line_num], reader.dialect, strict=True))
             if any(cells := [" ".join(cell.split()) for cell in row]):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        raise VistdeskError(f"{name}, line {line}: {error}. {_ADVICE}") from error
+        raise VistdeskError(f"{name}, line {line}: a quotation mark is never closed ({error}).") from error
 
 
 def _triple(cells: Sequence[str], columns: Sequence[int], width: int) -> Triple:
@@ -86,7 +92,9 @@ def _triple(cells: Sequence[str], columns: Sequence[int], width: int) -> Triple:
         )
     parts = []
     for column, place in zip(_COLUMNS, columns, strict=True):
-        parts.append(checked(column, "".join(cells[place : place + 1]), _MAX_CELL))
+        parts.append(checked(column, "".join(cells[place : place + 1]).replace(JOINT, "-"), _MAX_CELL))
+        if re.fullmatch(r"#(N/A|[A-Z/0]+[!?])", parts[-1]):
+            raise VistdeskError(f"its {column} is the spreadsheet's error {parts[-1]}.")
         if not parts[-1]:
             raise VistdeskError(f"it has no {column}. A row is like this: road, lead to, beach")
         if column != "relation" and not any(map(str.isalnum, "".join(naming_stems(parts[-1])))):

@@ -32,23 +32,27 @@ def own_triples() -> Triples:
         ) from error
 
 
-def save_triples(triples: Iterable[Triple], *, replacing: bool = False) -> tuple[Triples, Triples]:
-    """Add those that are new, or put these in place of all. Gives the user's triples before and after."""
+def save_triples(add: Iterable[Triple], remove: Iterable[Triple] = ()) -> tuple[Triples, Triples]:
+    """Take some out, and add those that are new. Gives what that added and what it removed."""
     try:
         _file().parent.mkdir(parents=True, exist_ok=True)
         with FileLock(_file().with_suffix(".lock")):
-            before, spellings = own_triples(), dict[str, Triple]()
-            for triple in (*(() if replacing else before), *triples):
+            before, unwanted, spellings = dict.fromkeys(own_triples()), set(remove), dict[str, Triple]()
+            for triple in (*(triple for triple in before if triple not in unwanted), *add):
                 spellings.setdefault(f"{triple.subject}\t{triple.relation}\t{triple.object}".casefold(), triple)
-            after = tuple(spellings.values())
+            after = dict.fromkeys(spellings.values())
             if len(after) > MAX_TRIPLES:
                 raise VistdeskError(
                     f"That makes {len(after):,} relations, and the limit is {MAX_TRIPLES:,}. Add fewer."
                 )
-            write_atomically(_file(), msgspec.json.encode(after))
+            write_atomically(_file(), msgspec.json.encode(list(after)))
     except OSError as error:
         raise VistdeskError(f"{_file()}: {error.strerror}. Your relations are as they were.") from error
-    return before, after
+    return tuple(t for t in after if t not in before), tuple(t for t in before if t not in after)
+
+
+def summary(added: Triples, removed: Triples) -> str:
+    return f"Your own relations: {len(added):,} added, {len(removed):,} forgotten, {len(own_triples()):,} in all."
 
 
 @lru_cache(1)

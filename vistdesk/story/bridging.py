@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from vistdesk.story.beats import Gap
-from vistdesk.story.knowledge import Knowledge, Shown
+from vistdesk.story.knowledge import JOINT, Knowledge, Shown
 from vistdesk.story.scoring import Scorer, TermModel, terms_in
 from vistdesk.story.tact import is_festive
 from vistdesk.story.value import Bridge, Rival, Source, Story, Text
@@ -19,34 +19,36 @@ _LATER = 4
 def planned_bridges(
     story: Story, gaps: Sequence[Gap], stale: Collection[int], knowledge: Knowledge, model: TermModel
 ) -> list[Bridge]:
-    """One for each gap, with its old sentence or none. Only those numbered in `stale` change their idea.
-
-    They are put in order when a gap is new or all are stale. Otherwise one that is written again keeps its place.
-    """
+    """One for each gap, with its old sentence or none. Only those numbered in `stale` change their idea."""
     scorer, shown = scorer_of(story, model), shown_in(story)
     bridges = []
     for i, gap in enumerate(gaps):
         bridge = gap.moment.bridge or Bridge(gap.to, "", Text(), 0.0)
-        sources = _candidates(gap, knowledge, shown[: i + 1 + _LATER], i)
-        if bridge.to == gap.to:
+        if i in stale or bridge.to == gap.to:
+            sources = _candidates(gap, knowledge, shown[: i + 1 + _LATER], i)
             if kept := bridge.chosen or ("" if i in stale else bridge.idea):
-                sources.setdefault(kept, next((r.source for r in bridge.rivals if r.idea == kept), "commonsense"))
+                sources.setdefault(kept, _source_of(bridge, kept))
             if i in stale or sources != {rival.idea: rival.source for rival in bridge.rivals}:
-                rivals = (
+                rivals = [
                     Rival(idea, source, round(scorer.around(i, {i: idea}), 1)) for idea, source in sources.items()
-                )
-                bridge = replace(bridge, rivals=tuple(sorted(rivals, key=lambda rival: rival.perplexity)))
+                ]
+                bridge = replace(bridge, to=gap.to, rivals=tuple(sorted(rivals, key=lambda rival: rival.perplexity)))
         bridges.append(bridge)
-    taken = {bridge.idea for i, bridge in enumerate(bridges) if i not in stale}
+    taken = {bridge.chosen if i in stale else bridge.idea for i, bridge in enumerate(bridges)}
     for i in sorted(stale, reverse=True):  # a link to a later photo belongs first to the gap before that photo
-        gap, bridge = gaps[i], bridges[i]
-        allowed = [rival.idea for rival in bridge.rivals if not gap.pinned or rival.idea in gap.ideas]
-        bridges[i] = replace(bridge, to=gap.to, idea=bridge.chosen or min(allowed, key=taken.__contains__, default=""))
+        allowed = [rival.idea for rival in bridges[i].rivals if not gaps[i].pinned or rival.idea in gaps[i].ideas]
+        bridges[i] = replace(bridges[i], idea=bridges[i].chosen or min(allowed, key=taken.__contains__, default=""))
         taken.add(bridges[i].idea)
-    if len(stale) == len(gaps) or not all(gap.moment.bridge for gap in gaps):
-        for turn, (i, gain) in enumerate(scorer.insertions({i: b.idea for i, b in enumerate(bridges)}), 1):
-            bridges[i] = replace(bridges[i], turn=turn, score=gain)
-    return bridges
+    new = [i for i, gap in enumerate(gaps) if not gap.moment.bridge or len(stale) == len(gaps)]
+    return _in_order(bridges, new, scorer) if new else bridges
+
+
+def needs_another_idea(bridge: Bridge, shown: Sequence[Shown]) -> bool:
+    """Whether the user chose another, or it links a thing that no photo shows any more."""
+    if bridge.chosen or bridge.sentence.edited is not None:
+        return bridge.sentence.edited is None and bridge.chosen != bridge.idea
+    things = bridge.idea.split(JOINT)[::2] if _source_of(bridge, bridge.idea) != "commonsense" else []
+    return not all(any(naming_stems(thing) <= photo for photo in shown) for thing in things)
 
 
 def scorer_of(story: Story, model: TermModel) -> Scorer:
@@ -55,6 +57,19 @@ def scorer_of(story: Story, model: TermModel) -> Scorer:
 
 def shown_in(story: Story) -> list[Shown]:
     return [naming_stems(" ".join([moment.caption.text, *moment.shown_themes])) for moment in story.moments]
+
+
+def _in_order(bridges: Sequence[Bridge], new: Collection[int], scorer: Scorer) -> list[Bridge]:
+    """The `new` take the turns that greedy insertion gives them. The rest keep their order, and so stay in sight."""
+    ideas = {i: bridge.idea for i, bridge in enumerate(bridges)}
+    older = iter(sorted((i for i in ideas if i not in new), key=lambda i: (bridges[i].turn, -bridges[i].score)))
+    order = [i if i in new else next(older) for i in scorer.greedy_order(ideas)]
+    turns = {i: (turn, gain) for turn, (i, gain) in enumerate(zip(order, scorer.gains(ideas, order), strict=True), 1)}
+    return [replace(bridge, turn=turns[i][0], score=turns[i][1]) for i, bridge in enumerate(bridges)]
+
+
+def _source_of(bridge: Bridge, idea: str) -> Source:
+    return next((rival.source for rival in bridge.rivals if rival.idea == idea), "commonsense")
 
 
 def _candidates(gap: Gap, knowledge: Knowledge, shown: Sequence[Shown], place: int) -> dict[str, Source]:

@@ -12,7 +12,7 @@ from vistdesk.story.chapters import divide
 from vistdesk.story.graph import Weights
 from vistdesk.story.limits import MAX_PHOTOS, MAX_SENTENCE, checked
 from vistdesk.story.planning import rerouted
-from vistdesk.story.stretch import current_length, sentences
+from vistdesk.story.stretch import current_length, ranked_bridges
 from vistdesk.story.value import Chapter, Idea, Moment, Settings, Steering, Story, Text, tidied
 from vistdesk.story.words import stems
 
@@ -63,10 +63,14 @@ def with_bridge_idea(story: Story, photo: str, idea: str) -> Story:
         return story
     if moment.bridge.sentence.edited is not None:
         raise VistdeskError("You wrote this bridge yourself. Clear it in the Story view to have another written.")
-    shown = {story.moments[s.photo].photo.id for s in sentences(story) if s.kind == "bridge"}
-    length = current_length(story) + bool(idea and photo not in shown)
-    story = story.with_moment(replace(moment, bridge=replace(moment.bridge, chosen=idea)))
-    return replace(story, settled=False, chosen_length=length)
+    place, bridge = story.moments.index(moment), replace(moment.bridge, chosen=idea)
+    length = current_length(story)
+    length += bool(idea) and ranked_bridges(story).index(place) >= length - len(story.moments)
+    if not idea and bridge.rivals and bridge.rivals[0].idea != bridge.idea:
+        bridge = replace(bridge, sentence=replace(bridge.sentence, basis=""))
+    story = story.with_moment(replace(moment, bridge=bridge))
+    needed = len(story.moments) + ranked_bridges(story).index(place) + 1 if idea else 0
+    return replace(story, settled=False, chosen_length=max(length, needed))
 
 
 def with_caption(story: Story, photo: str, typed: str) -> Story:
@@ -196,13 +200,16 @@ def _arranged(story: Story, moments: list[Moment]) -> Story:
     story = _unsettled(story)
     length = story.chosen_length and story.chosen_length + len(moments) - len(story.moments)
     following = [moment.photo.id for moment in moments[1:]] + [""]
-    moments = [
-        replace(moment, bridge=None)
-        if moment.bridge and moment.bridge.to != to and moment.bridge.sentence.edited is None
-        else moment
-        for moment, to in zip(moments, following, strict=True)
-    ]
+    moments = [_followed_by(moment, to) for moment, to in zip(moments, following, strict=True)]
     return replace(story, chapters=_chaptered(moments, story.chapters), chosen_length=length)
+
+
+def _followed_by(moment: Moment, to: str) -> Moment:
+    """Of a bridge to another photo, only the user's own words stay."""
+    bridge = moment.bridge
+    if not bridge or bridge.to == to:
+        return moment
+    return replace(moment, bridge=None if bridge.sentence.edited is None else replace(bridge, chosen="", rivals=()))
 
 
 def _chaptered(moments: list[Moment], old: Sequence[Chapter]) -> tuple[Chapter, ...]:

@@ -12,6 +12,7 @@ from vistdesk.folders import trained_model
 from vistdesk.story.words import naming_stems
 
 FILE = "relations.json.gz"
+JOINT = " - "
 
 Shown = frozenset[str]
 """The stems of a photo's caption and themes."""
@@ -33,7 +34,7 @@ class Link:
     @property
     def text(self) -> str:
         """As the corpus spells such an idea: "road - lead to - beach"."""
-        return " - ".join([self.hops[0].subject, *(part for hop in self.hops for part in (hop.relation, hop.object))])
+        return JOINT.join([self.hops[0].subject, *(part for hop in self.hops for part in (hop.relation, hop.object))])
 
     @property
     def is_own(self) -> bool:
@@ -51,14 +52,16 @@ class Knowledge:
     def links(self, photos: Sequence[Shown], gap: int) -> list[Link]:
         """One or two hops from photo `gap` to the next; failing those the reverse, and then to and from later photos.
 
-        The user's own come first, then the shorter and the commoner.
+        Those with a relation of the user's come first, whichever way they run, and then the shorter and the commoner.
         """
-        leaving = photos[gap]
+        found: list[Link] = []
         for arriving in photos[gap + 1 :]:
-            for first, second in ((leaving, arriving), (arriving, leaving)):
-                if found := {link.text.casefold(): link for link in self._paths(first, second, photos)}:
-                    return sorted(found.values(), key=_precedence)
-        return []
+            for first, second in ((photos[gap], arriving), (arriving, photos[gap])):
+                links = sorted(self._paths(first, second, photos), key=_precedence)
+                found += [link for link in links if link.is_own] if found else links
+        found.sort(key=lambda link: not link.is_own)
+        texts = [link.text.casefold() for link in found]
+        return [found[texts.index(text)] for text in dict.fromkeys(texts)]
 
     def _paths(self, first: Shown, second: Shown, photos: Sequence[Shown]) -> Iterator[Link]:
         """Each ends at something that `first` does not show, and passes only what some photo does."""
@@ -74,8 +77,8 @@ class Knowledge:
         return (entry for word in sorted(shown) for entry in self._from.get(word, ()) if entry[0] <= shown)
 
 
-def _precedence(link: Link) -> tuple[bool, int, int, str]:
-    return not link.is_own, len(link.hops), -min(hop.count for hop in link.hops), link.text
+def _precedence(link: Link) -> tuple[int, int, str]:
+    return len(link.hops), -min(hop.count for hop in link.hops), link.text
 
 
 @cache

@@ -48,7 +48,7 @@ class Rules:
         self._given = " ".join([self._typed, brief.occasion, *brief.captions])
         self._first, self._last = (bool(beat and beat.position in ("only", end)) for end in ("first", "last"))
         self.names = [name for name in self._mention if name != brief.occasion]
-        for typed in (*self._ideas, *self._mention):
+        for typed in (*self._ideas, *self._mention) if beat else ():  # a sheet may have capitals in every cell
             self.names += [word for word in re.findall(WORD, typed)[1:] if word.istitle()]
         wrong = _WRONG_VOICE[brief.voice]
         # One teller may say "we" where their own note does.

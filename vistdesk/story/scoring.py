@@ -57,17 +57,20 @@ class Scorer:
             sets += [self._photos[i], self._terms(ideas[i])] if i in ideas and i != near[-1] else [self._photos[i]]
         return tuple(sets)
 
-    def insertions(self, ideas: Mapping[int, str]) -> list[tuple[int, float]]:
-        """The gaps in the order of greedy insertion, each with the fall in log-perplexity that it brings then."""
+    def greedy_order(self, ideas: Mapping[int, str]) -> list[int]:
+        """The gaps, each the one that lowers the perplexity most once those before it are bridged."""
         inserted: dict[int, str] = {}
-
-        def gain(gap: int) -> float:
-            return round(log(self.around(gap, inserted) / self.around(gap, inserted | {gap: ideas[gap]})), 4)
-
-        gains, order = {gap: gain(gap) for gap in ideas}, []
+        gains = {gap: self._gain(gap, idea, inserted) for gap, idea in ideas.items()}
         while gains:
             best = max(gains, key=gains.__getitem__)
-            order.append((best, gains.pop(best)))
             inserted[best] = ideas[best]
-            gains |= {gap: gain(gap) for gap in gains if abs(gap - best) < _REACH}
-        return order
+            del gains[best]
+            gains |= {gap: self._gain(gap, ideas[gap], inserted) for gap in gains if abs(gap - best) < _REACH}
+        return list(inserted)
+
+    def gains(self, ideas: Mapping[int, str], order: Sequence[int]) -> list[float]:
+        """The fall in log-perplexity that each bridge brings at its turn."""
+        return [self._gain(gap, ideas[gap], {g: ideas[g] for g in order[:turn]}) for turn, gap in enumerate(order)]
+
+    def _gain(self, gap: int, idea: str, inserted: dict[int, str]) -> float:
+        return round(log(self.around(gap, inserted) / self.around(gap, inserted | {gap: idea})), 4)

@@ -42,15 +42,13 @@ def first_weighed(scenes: Sequence[Scene], weights: Weights, embedder: Embedder)
 
 
 def matrices_of(graph: Graph, embedder: Embedder) -> tuple[Matrix, Matrix]:
-    """The nodes' sentence embeddings, and for each node its neighbours' weights over their number.
+    """The nodes' sentence embeddings, and the weights between them.
 
     Edges count both ways, or a caption would never hear of what comes after it.
     """
     place = {node.id: i for i, node in enumerate(graph.nodes)}
     adjacency = np.zeros((len(place), len(place)), np.float32)
-    degrees = np.zeros((len(place), 1), np.float32)
     for edge in graph.edges:
         ends = [place[edge.source], place[edge.target]]
         adjacency[ends, ends[::-1]] = edge.weight
-        degrees[ends] += 1
-    return embedder.embed([node.text for node in graph.nodes]), adjacency / degrees
+    return embedder.embed([node.text for node in graph.nodes]), adjacency

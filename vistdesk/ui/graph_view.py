@@ -134,11 +134,13 @@ class GraphView(QWidget):
         if drawn != self._drawn:
             self.canvas.nodes = []
             self.canvas.nodes = draw(self.canvas.scene(), chapter, self._pictures)
-            if drawn[:1] == self._drawn[:1]:
+            same, self._drawn = drawn[:1] == self._drawn[:1], drawn
+            if same:
                 self.canvas.refit()
             else:
                 self.canvas.fit(readable=True)
-            self._drawn = drawn
+                if any(m.bridge and m.bridge.idea and not m.bridge.rivals for m in chapter.moments):
+                    session.find_rivals()
         many = len(session.story.chapters) > 1
         self._hint.setText(f"Chapter {number + 1} of {len(session.story.chapters)}. {_NUMBERS}" if many else _NUMBERS)
         self._show_sentences(session.story)
@@ -204,7 +206,8 @@ class GraphView(QWidget):
     def _choose_node(self, node: Node | None) -> None:
         self._node = node
         if node:
-            self._session.select(node.photo, "bridge" if node.kind == "bridge" else "photo")
+            shown = any((photo, part) == (node.photo, node.kind) for photo, part, _ in self._rows)
+            self._session.select(node.photo, "bridge" if shown else "photo")
             if node.kind in ("before", "after"):
                 self.side.setCurrentIndex(self.side.findData(node.kind))
         self._show_session()
@@ -219,6 +222,7 @@ class GraphView(QWidget):
         if node and node.kind == "bridge":
             name, idea = ("Unpin", "") if node.state == "pinned" else ("Pin", node.text)
             self._session.edit(f"{name} Bridge", partial(edits.with_bridge_idea, photo=node.photo, idea=idea))
+            self._choose_node(node)  # its sentence may only now be in the list
         elif node and (node.kind == "before" or node.kind == "after"):
             name, change = ("Pin", edits.pinned) if state == "pinned" else ("Ban", edits.banned)
             if node.state == state:

@@ -1,6 +1,6 @@
 """The state behind the window: the story on screen, what is selected in it, and what the user does to it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from vistdesk.export.formats import export
 from vistdesk.library.store import UNTITLED, Library
 from vistdesk.progress import Progress
 from vistdesk.relations.sheet import read_sheet
-from vistdesk.relations.store import Triples, own_triples, save_triples
+from vistdesk.relations.store import Triples, own_triples, save_triples, summary
 from vistdesk.story import edits
 from vistdesk.story.edits import Part
 from vistdesk.story.knowledge import Triple
@@ -168,12 +168,18 @@ class Session(QObject):
     def add_relations(self, sheet: Path) -> None:
         def read(future: Future[list[Triple]]) -> None:
             with self.explained():
-                self.history.do("Add Relations", self._swap_relations, (*own_triples(), *future.result()))
+                self._change_relations("Add Relations", future.result(), ())
 
         self._files.run(partial(read_sheet, sheet), read)
 
     def forget_relations(self) -> None:
-        self.history.do("Forget Relations", self._swap_relations, tuple[Triple, ...]())
+        with self.explained():
+            self._change_relations("Forget Relations", (), own_triples())
+
+    def find_rivals(self) -> None:
+        """Bring a finished story's rival ideas up to date. Its bridges stay as they are."""
+        if self.story_id and self.story and self.story.settled:
+            self.studio.want(self.story_id, True)
 
     def close(self) -> None:
         self.studio.close()
@@ -199,14 +205,20 @@ class Session(QObject):
             self.studio.want(story_id, state.wish, typing=state.typing)
         return old
 
-    def _swap_relations(self, triples: Triples) -> Triples:
+    def _change_relations(self, name: str, add: Iterable[Triple], remove: Iterable[Triple]) -> None:
+        change = save_triples(add, remove)
+        if any(change):
+            self.history.do(name, self._swap_relations, change)
+        else:
+            self.noted.emit(summary(*change))
+
+    def _swap_relations(self, change: tuple[Triples, Triples]) -> tuple[Triples, Triples]:
+        """Only this step's relations come and go, so that Undo spares those that were added elsewhere."""
         with self.explained():
-            before, after = save_triples(triples, replacing=True)
-            self.noted.emit(f"Your own relations: {len(after):,} now, {len(before):,} before.")
-            if self.story_id and self.story and self.story.settled:
-                self.studio.want(self.story_id, True)  # its bridges keep their ideas, and get new rivals
-            return before
-        return triples
+            save_triples(*change)
+            self.noted.emit(summary(*change))
+            self.find_rivals()
+        return change[::-1]
 
     def _shelve(self, story_id: int, present: bool) -> bool:
         with self.explained():
