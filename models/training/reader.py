@@ -68,7 +68,7 @@ class Reader:
         for vector in vectors:
             start, inputs = len(said), torch.cat([self._table[said[-1:]], self._prompt(vector)])
             for _ in range(_LONGEST):
-                states, past = self._body(inputs_embeds=inputs[None], past_key_values=past, use_cache=True)[:2]
+                states, past = self._body(inputs_embeds=inputs[None], cache=past, use_cache=True)[:2]
                 again = [said[i + 2] for i in range(len(said) - 2) if said[i : i + 2] == said[-2:]]
                 logits = (states[0, -1] @ self._head.T).masked_fill(torch.isin(self._known, torch.tensor(again)), -1e9)
                 said.append(int(self._known[logits.argmax()]))
