@@ -45,7 +45,7 @@ def _tell(work: Path, trial: tuple[Captioned, tuple[Voice, Tone]]) -> Story:
     settings = Settings(voice, tone, rng.choice(_PEOPLE), rng.choice(_PLACES), rng.choice(_OCCASIONS))
     draft = captioned_story({f"caption {i}": c for i, c in enumerate(sequence.captions)}, work, settings, "Untitled")
     draft = edits.with_note(draft, rng.choice(draft.moments).photo.id, rng.choice(_NOTES))
-    return told(draft, work, f"wishes-{sequence.name}")
+    return told(draft, work, f"wishes-{sequence.name}", "bridge")
 
 
 def main() -> None:
