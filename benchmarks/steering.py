@@ -10,6 +10,7 @@ import argparse
 import random
 
 from vistdesk import pipeline
+from vistdesk.inference.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.library.store import Library
 from vistdesk.story import edits
@@ -23,7 +24,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     library, rng = Library(), random.Random(args.seed)
-    models = load_models("auto", lambda progress: None)
+    models = load_models(Lineup(), lambda progress: None)
     found = []
     for story_id in library.find()[: args.stories]:
         story = library.get(story_id)

@@ -39,16 +39,22 @@ class Scripted:
     def asked(self, kind):
         return [call[1:] for call in self.calls if call[0] == kind]
 
-    def see(self, picture):
+    def see(self, pictures):
+        return [*map(self._see, pictures)]
+
+    def _see(self, picture):
         shade = round(picture.getpixel((0, 0))[0] / 20)
         self.calls.append(("see", shade))
         kite = "tall kite" if picture.height > picture.width else "kite"
         return Sight(f"A {kite} number {shade}.", ("kite", f"sky{shade}"))
 
-    def occasion_odds(self, picture, occasions):
-        return [3 * ("kite" in occasion) for occasion in occasions]
+    def occasion_odds(self, pictures, occasions):
+        return [[3 * ("kite" in occasion) for occasion in occasions] for _ in pictures]
 
-    def infer(self, caption):
+    def infer(self, captions):
+        return [*map(self._infer, captions)]
+
+    def _infer(self, caption):
         self.calls.append(("infer", caption))
         relations = ("xNeed", "xIntent", "xEffect", "xWant")
         return {r: [f"to {r[1:].lower()} {_number(caption, r, i) % 1000}" for i in range(5)] for r in relations}
@@ -88,7 +94,7 @@ class Scripted:
         return [Draft(f"Kites {seed % 10000}", -1)]
 
 
-def load(device, report, interrupt):
+def load(lineup, report, interrupt):
     """A loader for the worker. Files in VISTDESK_HOME count its loads, hold it up and make it fail."""
     home = Path(os.environ["VISTDESK_HOME"])
     report(Progress("load"))
@@ -101,17 +107,19 @@ def load(device, report, interrupt):
         file.write("x")
 
     class Held(Scripted):
-        def infer(self, caption):
+        def infer(self, captions):
             while (home / "hold").exists():
                 interrupt()
                 time.sleep(0.01)
-            return super().infer(caption)
+            return super().infer(captions)
 
         def sentences(self, *request):
             while (home / "hold-writer").exists():  # deaf to interruption, so its answer comes late
                 time.sleep(0.01)
             if (home / "bug").exists():
                 raise KeyError("a bug")
+            if (home / "small-card").exists() and lineup.device != "cpu" and len(self.asked("sentence")) == 2:
+                raise RuntimeError("CUDA out of memory. Tried to allocate 20.00 MiB")
             return super().sentences(*request)
 
-    return replace(Held().models(), device="paper" if device == "auto" else device)
+    return replace(Held().models(), device="paper" if lineup.device == "auto" else lineup.device)

@@ -16,7 +16,7 @@ from vistdesk.library.store import Library
 @pytest.fixture
 def loads(monkeypatch, scripted):
     devices = []
-    monkeypatch.setattr(telling, "load_models", lambda device, report: devices.append(device) or scripted.models())
+    monkeypatch.setattr(telling, "load_models", lambda lineup, *_: devices.append(lineup.device) or scripted.models())
     return devices
 
 

@@ -50,6 +50,26 @@ def test_the_users_details_reach_the_writer(draft, scripted, copies):
     assert not scripted.asked("occasion") + scripted.asked("title")
 
 
+def test_a_note_on_the_first_photo_leaves_the_occasion_to_the_second(draft, scripted, copies):
+    noted = edits.with_note(draft, draft.moments[0].photo.id, "it was freezing")
+    tell(replace(noted, settings=Settings(occasion="a picnic")), scripted.models(), copies)
+    assert [beat.mention for _, _, beat, _ in scripted.asked("sentence")] == [(), ("a picnic",), (), (), ()]
+
+
+def test_learnt_weights_keep_to_the_embedder_that_they_were_trained_on(draft, scripted, copies):
+    class Wider:
+        def embed(self, texts):
+            return scripted.embed([f"{text}!" for text in texts]).repeat(4, 1) / 2
+
+    planned = tell(draft, scripted.models(), copies)
+    models = replace(scripted.models(), embedder=Wider(), layers_embedder=scripted)
+    for weights, same in (("learned-cosine", True), ("cosine", False)):
+        graphs = [
+            tell(replace(planned, weights=weights), m, copies).chapters[0].graph for m in (scripted.models(), models)
+        ]
+        assert (graphs[0] == graphs[1]) == same
+
+
 def test_the_seed_decides_the_story(draft, story, scripted, copies):
     assert tell(draft, Scripted().models(), copies) == story
     other = tell(edits.another_story(story), scripted.models(), copies)
@@ -70,7 +90,7 @@ def test_a_story_stopped_anywhere_resumes_to_the_same_end(draft, story, copies):
 
 def test_without_writing_it_stops_at_the_plan_and_the_click_does_the_rest(draft, story, scripted, copies):
     planned, _ = pipeline.run(pipeline.update(draft, scripted.models(), copies, write=False), lambda progress: None)
-    assert {call[0] for call in scripted.calls} == {"see", "infer"}
+    assert {call[0] for call in scripted.calls} == {"see", "infer", "occasion"}
     assert planned.chapters[0].graph == story.chapters[0].graph
     scripted.calls.clear()
     assert tell(planned, scripted.models(), copies) == story

@@ -6,7 +6,7 @@ import json
 import logging
 import multiprocessing
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, get_args
 
@@ -19,6 +19,7 @@ from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export as export_story
 from vistdesk.export.record import photo_record, story_record
 from vistdesk.export.text import as_text
+from vistdesk.inference.lineup import DEVICES, Lineup
 from vistdesk.library.search import Marked
 from vistdesk.library.store import Library
 from vistdesk.logs import log_file, start_log
@@ -105,7 +106,12 @@ def open_window(paths: tuple[Path, ...]) -> None:
     default=0,
     help="Another seed gives another story. Default: 0.",
 )
-@click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto", help="Default: auto.")
+@click.option("--device", type=click.Choice(DEVICES), default="auto", help="Default: auto.")
+@click.option("--captioner", default="", metavar="MODEL", help="Another model, by Hugging Face name or folder.")
+@click.option("--writer", default="", metavar="MODEL", help="As --captioner.")
+@click.option("--embedder", default="", metavar="MODEL", help="As --captioner.")
+@click.option("--captioner-server", default="", metavar="URL", help="Send the photos to this OpenAI-protocol server.")
+@click.option("--writer-server", default="", metavar="URL", help="Have this OpenAI-protocol server write.")
 @_json
 @click.option("--captions", is_flag=True, help="Each PATH is a text file with one caption on each line.")
 @click.option("--each", is_flag=True, help="Tell one story for each PATH, and print JSON Lines.")
@@ -118,7 +124,6 @@ def tell(
     companions: int,
     title: str,
     weights: Weights,
-    device: str,
     as_json: bool,
     captions: bool,
     each: bool,
@@ -126,14 +131,17 @@ def tell(
     **settings: Any,
 ) -> None:
     """Tell the story of these photos or folders, and save it."""
-    from vistdesk.telling import Teller
+    from vistdesk.telling import Teller, warn
 
     wishes = Wishes(pick, keep, companions)
     if captions and (wishes != Wishes() or not paths):
         raise VistdeskError("--captions needs a text file, and cannot go with --pick, --keep or --companions.")
     _require(paths)
+    lineup = Lineup(**{field.name: settings.pop(field.name).strip() for field in fields(Lineup)})
+    if lineup.warning:
+        warn(lineup.warning)
     library = None if no_save else Library()
-    teller = Teller(device, Settings(**settings), title, length, weights)
+    teller = Teller(lineup, Settings(**settings), title, length, weights)
     failed = False
     for album_paths in [(path,) for path in paths] if each else [paths]:
         with staging_folder() as copies:
@@ -152,7 +160,7 @@ def tell(
             try:
                 story_id = library.add(story, copies) if library else None
             finally:  # a story that cannot be saved is still shown
-                _print(story, story_id, as_json or each, timings=timings, device=teller.device)
+                _print(story, story_id, as_json or each, timings=timings, device=teller.engine.device)
         if story_id:
             click.echo(f"Saved as story {story_id}.", err=True)
     if failed:

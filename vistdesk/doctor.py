@@ -35,16 +35,16 @@ def examine() -> list[Finding]:
 
 
 def _device() -> Finding:
-    from vistdesk.inference.devices import describe, pick_device
+    from vistdesk.inference.devices import describe, pick_device, pick_kernel
 
     device = pick_device("auto")
-    remedy = ""
+    kernel, remedy = pick_kernel(device), ""
     if device.type == "cpu" and shutil.which("nvidia-smi"):
         remedy = (
             "There is an NVIDIA driver, but this torch cannot use the card. Update the driver, then delete .venv and "
             "start run.py again, or install a CUDA build as https://pytorch.org/get-started/locally/ describes."
         )
-    return Finding("Device", describe(device), remedy)
+    return Finding("Device", f"{describe(kernel)}; kernel: {kernel.name}", remedy)
 
 
 def _models() -> list[Finding]:

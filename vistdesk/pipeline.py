@@ -3,10 +3,11 @@
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Generator
+from collections.abc import Callable, Collection, Generator, Sequence
 from dataclasses import asdict, replace
 from math import ceil
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from PIL.Image import Image
@@ -31,9 +32,11 @@ _TRIES = 2
 """How often a sentence is drafted while the best draft breaks a rule or claims what its photo does not show."""
 _WITNESSES = 5
 """The most photos that are asked about a chapter's occasion."""
+_PHOTOS_AT_ONCE = 5
 _GAPS_AT_ONCE = 2
 """Gaps are searched together to save time, but then cannot keep clear of each other's words."""
 
+Item = TypeVar("Item")
 Steps = Generator[Progress, None, Story]
 
 
@@ -48,6 +51,8 @@ def update(story: Story, models: Models, copies: Path, *, write: bool = True) ->
     story = yield from _infer(story, models)
     story = yield from _plan(story, models)
     if not write:
+        for c in range(len(story.chapters))[:1]:  # all that the first sentence would wait for
+            story = _with_occasion(story, c, models, copies)
         return story
     story = yield from _write(story, models, copies)
     story = yield from _bridge(story, models)
@@ -74,25 +79,27 @@ def run(steps: Steps, report: Callable[[Progress], object]) -> tuple[Story, dict
 
 
 def _see(story: Story, models: Models, copies: Path) -> Steps:
-    for i, moment in enumerate(story.moments):
-        basis = _fingerprint(moment.photo.id, moment.photo.turns)
-        if moment.caption.is_stale(basis):
-            yield Progress("see", i, len(story.moments), story)
-            sight = models.captioner.see(_picture(moment, copies))
-            caption = replace(moment.caption, generated=sight.caption, basis=basis)
+    bases = {moment: _fingerprint(moment.photo.id, moment.photo.turns) for moment in story.moments}
+    batches = _batches([moment for moment, basis in bases.items() if moment.caption.is_stale(basis)], _PHOTOS_AT_ONCE)
+    for done, batch in enumerate(batches):
+        yield Progress("see", done, len(batches), story)
+        for moment, sight in zip(batch, models.captioner.see([_picture(m, copies) for m in batch]), strict=True):
+            caption = replace(moment.caption, generated=sight.caption, basis=bases[moment])
             story = story.with_moment(replace(moment, caption=caption, themes=sight.themes))
     return story
 
 
 def _infer(story: Story, models: Models) -> Steps:
-    for i, moment in enumerate(story.moments):
-        basis = _fingerprint(moment.caption.text)
-        if moment.commonsense.basis != basis:
-            yield Progress("infer", i, len(story.moments), story)
-            phrases = models.reasoner.infer(moment.caption.text)
+    bases = {moment: _fingerprint(moment.caption.text) for moment in story.moments}
+    batches = _batches(
+        [moment for moment, basis in bases.items() if moment.commonsense.basis != basis], _PHOTOS_AT_ONCE
+    )
+    for done, batch in enumerate(batches):
+        yield Progress("infer", done, len(batches), story)
+        for moment, phrases in zip(batch, models.reasoner.infer([m.caption.text for m in batch]), strict=True):
             before = distinct(models.embedder, [*phrases["xNeed"], *phrases["xIntent"]])
             after = distinct(models.embedder, [*phrases["xEffect"], *phrases["xWant"]])
-            story = story.with_moment(replace(moment, commonsense=Commonsense(before, after, basis)))
+            story = story.with_moment(replace(moment, commonsense=Commonsense(before, after, bases[moment])))
     return story
 
 
@@ -102,7 +109,8 @@ def _plan(story: Story, models: Models) -> Steps:
         basis = _fingerprint(scenes, story.weights)
         if chapter.graph.basis != basis:
             yield Progress("plan", c, len(story.chapters), story)
-            graph = weighed(scenes, story.weights, models.embedder, models.layers)
+            embedder = (story.weights.startswith("learned-") and models.layers_embedder) or models.embedder
+            graph = weighed(scenes, story.weights, embedder, models.layers)
             story = story.with_chapter(c, routed(chapter, graph, basis))
     return story
 
@@ -154,7 +162,7 @@ def _with_occasion(story: Story, c: int, models: Models, copies: Path) -> Story:
     drafts = [*models.writer.occasions(captions), *choosing.GENERAL_OCCASIONS]
     seen = [moment for moment in chapter.moments if moment.caption.edited is None]  # the user knows the others better
     asked = seen[:: ceil(len(seen) / _WITNESSES) or 1]
-    odds = [models.captioner.occasion_odds(_picture(m, copies), [draft.text for draft in drafts]) for m in asked]
+    odds = models.captioner.occasion_odds([_picture(m, copies) for m in asked], [draft.text for draft in drafts])
     best = choosing.best_occasion(drafts, shown, odds)
     return story.with_chapter(c, replace(chapter, occasion=_text(best, basis)))
 
@@ -171,7 +179,7 @@ def _bridge(story: Story, models: Models) -> Steps:
         for i, bridge in enumerate(gap.moment.bridge for gap in gaps)
         if not bridge or bridge.sentence.is_stale(bases[i]) or needs_another_idea(bridge, shown)
     ]
-    batches = [stale[first : first + _GAPS_AT_ONCE] for first in range(0, len(stale), _GAPS_AT_ONCE)]
+    batches = _batches(stale, _GAPS_AT_ONCE)
     if batches:
         yield Progress("bridge", 0, len(batches), story)
     bridges = planned_bridges(story, gaps, stale, knowledge(), models.terms)
@@ -226,6 +234,10 @@ def _title(story: Story, models: Models) -> Steps:
             replace(story, title=text) if c is None else story.with_chapter(c, replace(story.chapters[c], heading=text))
         )
     return story
+
+
+def _batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[first : first + size] for first in range(0, len(items), size)]
 
 
 def _picture(moment: Moment, copies: Path) -> Image:

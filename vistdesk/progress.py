@@ -11,18 +11,21 @@ Stage = Literal["download", "load", "see", "infer", "plan", "write", "bridge", "
 _STAGES: dict[Stage, tuple[str, float, float]] = {
     "download": ("Downloading the models", 0.0, 1.0),
     "load": ("Loading the models", 0.0, 0.0),
-    "see": ("Looking at the photos", 0.0, 0.35),
-    "infer": ("Thinking about each moment", 0.35, 0.5),
-    "plan": ("Planning the story", 0.5, 0.52),
-    "write": ("Writing", 0.52, 0.85),
-    "bridge": ("Linking the moments", 0.85, 0.97),
-    "title": ("Finding a title", 0.97, 1.0),
+    "see": ("Looking at the photos", 0.0, 0.33),
+    "infer": ("Thinking about each moment", 0.33, 0.44),
+    "plan": ("Planning the story", 0.44, 0.46),
+    "write": ("Writing", 0.46, 0.8),
+    "bridge": ("Linking the moments", 0.8, 0.98),
+    "title": ("Finding a title", 0.98, 1.0),
 }
 
 
 @dataclass(frozen=True)
 class Progress:
-    """Work that is about to start: `done` of its stage's `total` steps (or megabytes) lie behind it."""
+    """Work that is about to start: `done` of its stage's `total` steps (or megabytes) lie behind it.
+
+    A total of 0 is unknown.
+    """
 
     stage: Stage
     done: int = 0
@@ -33,11 +36,11 @@ class Progress:
     @property
     def label(self) -> str:
         name = _STAGES[self.stage][0]
-        if self.stage == "download":
+        if self.stage == "download" and self.total:
             return f"{name}, once only ({self.done:,} of {self.total:,} MB)"
         return f"{name} ({self.done + 1} of {self.total})" if self.total > 1 else name
 
     @property
     def percent(self) -> int:
         _, start, end = _STAGES[self.stage]
-        return round(100 * (start + (end - start) * self.done / self.total))
+        return round(100 * (start + (end - start) * self.done / (self.total or 1)))

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from vistdesk import pipeline
 from vistdesk.album.cards import card, read_captions
+from vistdesk.engine import Engine
 from vistdesk.errors import VistdeskError
+from vistdesk.inference.lineup import Lineup
 from vistdesk.inference.loading import load_models
-from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
 from vistdesk.selecting import Wishes, select
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
@@ -37,20 +37,23 @@ def captioned_story(captions: Mapping[str, str], copies: Path, settings: Setting
     return reduce(Story.with_moment, moments, story)
 
 
+def warn(message: str) -> None:
+    tqdm.write(message, sys.stderr)
+
+
 class Teller:
     """Loads the models for the first story that gets past `prepare`, and keeps them for the rest."""
 
     def __init__(
         self,
-        device: str,
+        lineup: Lineup,
         settings: Settings,
         title: str = "",
         length: int | None = None,
         weights: Weights = DEFAULT_WEIGHTS,
     ) -> None:
-        self.device = device
+        self.engine = Engine(lineup, load_models, warn)
         self._settings, self._title, self._length, self._weights = settings, title, length, weights
-        self._models: Models | None = None
         self._reading = 0.0
 
     def prepare(self, paths: Sequence[Path], copies: Path, wishes: Wishes | None = None) -> Story:
@@ -87,12 +90,6 @@ class Teller:
                     shown = step
                     print(f"{progress.percent:3}% {progress.label}", file=sys.stderr, flush=True)
 
-            started = time.perf_counter()
-            if not self._models:
-                self._models = load_models(self.device, report)
-                self.device = self._models.device
-            timings = {"load": time.perf_counter() - started, "read": self._reading}
-            story, stages = pipeline.run(
-                pipeline.update(replace(draft, weights=self._weights), self._models, copies), report
-            )
-        return story, {stage: round(seconds, 3) for stage, seconds in (timings | stages).items()}
+            story, stages = self.engine.update(replace(draft, weights=self._weights), copies, report)
+        timings = {"load": 0.0, "read": self._reading} | stages
+        return story, {stage: round(seconds, 3) for stage, seconds in timings.items()}

@@ -11,8 +11,8 @@ from sacrebleu import BLEU
 
 from vistdesk.inference import downloads
 from vistdesk.inference.catalog import EMBEDDER, LANGUAGE
-from vistdesk.inference.decoding import Request
-from vistdesk.inference.devices import pick_device, pick_dtype
+from vistdesk.inference.decoding import Decoder, Request, together
+from vistdesk.inference.devices import pick_device, pick_kernel
 from vistdesk.inference.embedder import SentenceEmbedder
 from vistdesk.inference.language import load_language
 from vistdesk.story.prompts import commonsense_prompt
@@ -37,16 +37,20 @@ def main() -> None:
     rows: list[Any] = [json.loads(line) for line in parser.parse_args().generations.read_bytes().splitlines()]
     rows = [row for row in rows if _answers(row["tails"])]
     device, folders = pick_device("auto"), downloads.fetch([LANGUAGE, EMBEDDER], lambda progress: None)
-    model = load_language(folders[LANGUAGE], device, pick_dtype(device))
+    language = load_language(folders[LANGUAGE], pick_kernel(device))
+    decoder = Decoder(language.model, language.tokenizer, detour=True)
     requests = [Request(commonsense_prompt(_event(row["head"]), row["relation"]), 10) for row in rows]
-    batches = (model.complete("commonsense", requests[i : i + _BATCH]) for i in range(0, len(requests), _BATCH))
+    batches = (
+        together(language.model, [decoder.complete(requests[i : i + _BATCH])])[0]
+        for i in range(0, len(requests), _BATCH)
+    )
     systems = {
         "vistdesk": [[*_answers([draft.text]), ""][0] for batch in batches for (draft,) in batch],
         "COMET-BART": [[*_answers([row["greedy"], *row["generations"]]), ""][0] for row in rows],
     }
     people = [_answers(row["tails"]) for row in rows]
     texts = list({text for answers in (*people, *systems.values()) for text in answers})
-    vectors = dict(zip(texts, SentenceEmbedder(folders[EMBEDDER], device).embed(texts), strict=True))
+    vectors = dict(zip(texts, SentenceEmbedder(str(folders[EMBEDDER]), device).embed(texts), strict=True))
     plain = [i for i, row in enumerate(rows) if not re.search("___|Person[YZ]", row["head"])]
     print("| Heads | Model | BLEU-1 | BLEU-2 | Cosine with the nearest answer |\n|---|---|---|---|---|")
     for name, part in (("All", range(len(rows))), ("One person, no blank", plain)):

@@ -18,6 +18,7 @@ from vistdesk import pipeline
 from vistdesk.album.gathering import copied, gather
 from vistdesk.atomic import write_atomically
 from vistdesk.inference.language import BEAMS, AdapterReasoner, AdapterWriter, LanguageModel
+from vistdesk.inference.lineup import Lineup
 from vistdesk.inference.llama import Llama
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.protocols import Models
@@ -57,7 +58,7 @@ def told(draft: Story, work: Path, name: str, until: Stage | None = None, **chan
 
 def advanced(draft: Story, work: Path, until: Stage | None = None, beams: int = BEAMS, **other_models: Any) -> Story:
     """The story up to the start of a stage, or to its end. `work` also holds the display copies."""
-    language = LanguageModel(cast(Llama, _lockstep()), _language().tokenizer)
+    language = replace(_language(), model=cast(Llama, _lockstep()))
     own = replace(models(), reasoner=AdapterReasoner(language), writer=AdapterWriter(language, beams), **other_models)
     steps = pipeline.update(draft, own, work)
     try:
@@ -94,7 +95,7 @@ def text_of(story: Story, length: int) -> str:
 
 @cache
 def models() -> Models:
-    return load_models("auto", lambda progress: None)
+    return load_models(Lineup(), lambda progress: None)
 
 
 def _language() -> LanguageModel:

@@ -16,10 +16,10 @@ from benchmarks.quality.measures import evened
 from benchmarks.quality.running import each, seeded_album, text_of, told
 from benchmarks.quality.sources import Album, read_albums
 from vistdesk.inference import downloads
-from vistdesk.inference.captioner import SmolVlmCaptioner
+from vistdesk.inference.captioner import SmolVlmCaptioner, prompt
 from vistdesk.inference.catalog import CAPTIONER
-from vistdesk.inference.decoding import Request
-from vistdesk.inference.devices import pick_device, pick_dtype
+from vistdesk.inference.decoding import Request, together
+from vistdesk.inference.devices import pick_device, pick_kernel
 from vistdesk.story.value import Chapter, Text
 
 FORMS = ("five", "nine", "left out")
@@ -45,16 +45,17 @@ def _one_prompt(work: Path, album: Album) -> str:
     path = work / f"{album.name}-one-prompt.txt"
     if not path.exists():
         pictures = [Image.open(photo).convert("RGB") for photo in album.photos]
-        request = Request(_captioner().prompt(_ONE_PROMPT, len(pictures)), 160, one_line=False)
-        ((draft,),) = _captioner().shown(pictures).complete([request])
+        request = Request(prompt(_ONE_PROMPT, len(pictures)), 160, one_line=False)
+        (((draft,),),) = together(_captioner().text, [_captioner().shown(pictures).complete([request])])
         path.write_text(draft.text if draft.finished else draft.text.rpartition(".")[0] + ".", encoding="utf-8")
     return path.read_text(encoding="utf-8")
 
 
 @cache
 def _captioner() -> SmolVlmCaptioner:
-    device = pick_device("auto")
-    return SmolVlmCaptioner(downloads.fetch([CAPTIONER], lambda progress: None)[CAPTIONER], device, pick_dtype(device))
+    return SmolVlmCaptioner(
+        downloads.fetch([CAPTIONER], lambda progress: None)[CAPTIONER], pick_kernel(pick_device("auto"))
+    )
 
 
 def main() -> None:

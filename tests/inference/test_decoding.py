@@ -6,14 +6,14 @@ from transformers import LlamaConfig, LlamaForCausalLM
 
 from models.training.lora import token_losses
 from models.training.packing import Lesson, pack
-from vistdesk.inference.decoding import Decoder, Request
-from vistdesk.inference.llama import Llama
+from tests.inference.tiny import llama_from
+from vistdesk.inference.decoding import Decoder, Request, together
 
 ALPHABET = "\0\n abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ:"
 
 
 class Letters:
-    eos_token_id = 0
+    end = 0
 
     def encode(self, text, **options):
         return [ALPHABET.index(letter) for letter in text]
@@ -27,7 +27,8 @@ def llama():
     torch.manual_seed(0)
     config = LlamaConfig(
         vocab_size=len(ALPHABET),
-        hidden_size=32,
+        hidden_size=64,
+        head_dim=64,
         intermediate_size=64,
         num_hidden_layers=2,
         num_attention_heads=4,
@@ -37,9 +38,25 @@ def llama():
     return LlamaForCausalLM(config).eval().requires_grad_(False)
 
 
+class Alone:
+    def __init__(self, model, interrupt=lambda: None):
+        self.decoder, self.run = Decoder(model, Letters()), lambda work: together(model, [work], interrupt)[0]
+
+    def complete(self, *arguments):
+        return self.run(self.decoder.complete(*arguments))
+
+    def odds(self, *arguments):
+        return self.run(self.decoder.odds(*arguments))
+
+
 @pytest.fixture
-def decoder(llama):
-    return Decoder(Llama(llama.model, llama.lm_head, torch.device("cpu"), torch.float64), Letters())
+def model(llama, tmp_path):
+    return llama_from(llama, tmp_path)
+
+
+@pytest.fixture
+def decoder(model):
+    return Alone(model)
 
 
 def plainly(llama, prompt, rank, limit):
@@ -79,14 +96,19 @@ def test_a_search_avoids_what_is_costly_and_reports_the_models_own_score(llama, 
     assert (narrow.text, narrow.score) == pytest.approx(plainly(llama, "the cat:", 0, 6)[:2], abs=1e-3)
 
 
-def test_an_interrupted_decoder_answers_the_next_request_rightly(llama):
-    fuse = iter([1, 1, 0, *[1] * 8])
-    decoder = Decoder(
-        Llama(llama.model, llama.lm_head, torch.device("cpu"), torch.float64), Letters(), None, lambda: 1 / next(fuse)
-    )
+@pytest.mark.parametrize("steps", range(4))
+def test_an_interrupted_decoder_answers_the_next_request_rightly(llama, model, steps):
+    fuse = iter([*[1] * steps, 0, *[1] * 20])
+    decoder = Alone(model, lambda: 1 / next(fuse))
     with pytest.raises(ZeroDivisionError):
         decoder.complete([Request("the cat:", 8, 3)])
     assert decoder.complete([Request("the cat:", 8)])[0][0].text == plainly(llama, "the cat:", 0, 8)[0]
+
+
+def test_decoders_that_run_together_answer_as_each_does_alone(llama, model):
+    asked = [("the cat:", 8), ("Zebra:", 2), ("a dog: ran", 5)]
+    answers = together(model, [Decoder(model, Letters()).complete([Request(*each)]) for each in asked])
+    assert [draft.text for ((draft,),) in answers] == [plainly(llama, prompt, 0, limit)[0] for prompt, limit in asked]
 
 
 def test_packed_lessons_have_the_losses_of_separate_ones(llama):

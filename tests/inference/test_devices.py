@@ -1,8 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 import torch
 
 from vistdesk.errors import VistdeskError
-from vistdesk.inference.devices import pick_device, pick_dtype
+from vistdesk.inference.devices import pick_device, pick_dtype, pick_kernel
 
 
 @pytest.fixture
@@ -43,3 +45,17 @@ def test_bfloat16_only_where_the_cpu_has_it(monkeypatch, native, dtype):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
     assert pick_dtype(torch.device("cpu")) == dtype
     assert pick_dtype(torch.device("mps")) == torch.float32
+
+
+@pytest.mark.parametrize(("engine", "vnni", "bits"), [("x86", True, 8), ("x86", False, 7), ("qnnpack", False, 0)])
+def test_the_kernel_follows_the_cpu(monkeypatch, engine, vnni, bits):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_vnni": vnni})
+    monkeypatch.setattr(torch.backends, "quantized", SimpleNamespace(engine=engine))
+    assert (pick_kernel(torch.device("cpu")).bits, pick_kernel(torch.device("mps")).bits) == (bits, 0)
+
+
+@pytest.mark.parametrize(("major", "dtype"), [(8, torch.bfloat16), (7, torch.float16), (6, torch.float32)])
+def test_half_precision_on_the_cards_that_are_fast_at_it(monkeypatch, major, dtype):
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: major >= 8)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda device: (major, 1))
+    assert pick_kernel(torch.device("cuda")).dtype == dtype

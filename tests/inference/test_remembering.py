@@ -1,10 +1,17 @@
 from PIL import Image
 
-from vistdesk.inference.remembering import RememberingCaptioner
+from vistdesk.inference.remembering import RememberingCaptioner, remembering
 
 
 def test_a_picture_is_looked_at_once_but_again_when_turned(scripted):
     captioner, picture = RememberingCaptioner(scripted), Image.new("RGB", (4, 2))
-    captions = [captioner.see(each).caption for each in (picture, picture.copy(), picture.rotate(90, expand=True))]
+    captions = [sight.caption for sight in captioner.see([picture, picture.copy(), picture.rotate(90, expand=True)])]
     assert captions == ["A kite number 0.", "A kite number 0.", "A tall kite number 0."]
     assert len(scripted.asked("see")) == 2
+
+
+def test_only_the_most_recent_are_kept():
+    asked = []
+    upper = remembering(lambda batch: asked.extend(batch) or [text.upper() for text in batch], str, 2)
+    assert [upper(batch) for batch in ("abc", "b", "d", "bc")] == [list("ABC"), ["B"], ["D"], ["B", "C"]]
+    assert asked == list("abcdc")

@@ -1,17 +1,19 @@
 """See a photo with SmolVLM: encode it once, ask what it shows, and then ask whether each word of that is true."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import torch
-from PIL.Image import Image, Resampling
-from transformers import AutoModelForImageTextToText, AutoProcessor
+from PIL.Image import Image
 
-from vistdesk.inference.decoding import Decoder, Request
+from vistdesk.inference.checkpoint import Checkpoint
+from vistdesk.inference.decoding import Decoder, Request, Result, Work, together
+from vistdesk.inference.kernels import Kernel
 from vistdesk.inference.llama import Llama
 from vistdesk.inference.protocols import Sight
-from vistdesk.inference.remembering import by_content
+from vistdesk.inference.remembering import content, remembering
+from vistdesk.inference.vision import VisionEncoder
+from vistdesk.inference.vocabulary import Vocabulary
 from vistdesk.story import captions
 from vistdesk.story.prompts import Draft
 from vistdesk.story.words import content_words, themes_in
@@ -22,63 +24,64 @@ _CAPTIONS = ("What is happening in this photo? Answer in one sentence.", "Provid
 _CONTENTS, _CONTENTS_OPENING = "Describe this image briefly.", " In this image we can see"
 _CHECK = 'Answer yes or no. Does this photo show "{}"?'
 _OCCASION = "Answer yes or no. Was this photo taken at a {}?"
-_ENCODINGS_KEPT = 200
+_ENCODINGS_KEPT, _DECODERS_KEPT = 200, 5
 _MAX_TOKENS = 26
 _TELLING = 3
 """A caption with fewer themes gives the writer little to tell."""
 
 
 class SmolVlmCaptioner:
-    def __init__(self, folder: Path, device: torch.device, dtype: torch.dtype) -> None:
-        self._processor: Any = AutoProcessor.from_pretrained(folder)
-        model: Any = AutoModelForImageTextToText.from_pretrained(folder)
-        self._text = Llama(model.model.text_model, model.lm_head, device, dtype)
-        self._vision = model.model
-        del self._vision.text_model
-        self._vision.to(device, dtype)
-        self._encoding = by_content(self._encoded, _ENCODINGS_KEPT)
+    def __init__(self, folder: Path, kernel: Kernel, interrupt: Callable[[], object] = lambda: None) -> None:
+        checkpoint = Checkpoint(folder)
+        config = checkpoint.config
+        self.text = Llama(
+            config["text_config"], checkpoint.under("model.text_model"), checkpoint["lm_head.weight"], kernel
+        )
+        self._vision, self._interrupt = VisionEncoder(checkpoint, kernel), interrupt
+        self._tokenizer = Vocabulary(folder, "<end_of_utterance>", markup=True)
+        self._image_token = config["image_token_id"]
+        self._encodings = remembering(lambda pictures: [*map(self._vision.encode, pictures)], content, _ENCODINGS_KEPT)
+        self._decoders = remembering(lambda pictures: [self.shown([p]) for p in pictures], content, _DECODERS_KEPT)
 
-    def see(self, picture: Image) -> Sight:
-        decoder = self.shown([picture])
-        prompts = [*map(self.prompt, _CAPTIONS), self.prompt(_CONTENTS) + _CONTENTS_OPENING]
-        *answers, contents = (draft for (draft,) in decoder.complete([Request(p, _MAX_TOKENS) for p in prompts]))
-        said = (*map(_tidied, answers), _listed(contents))
-        words = list(dict.fromkeys(word for text in said for word in themes_in(text)))
-        odds = decoder.odds([self.prompt(_CHECK.format(word)) for word in words], " Yes", " No")
-        return sight_from(answers, contents, dict(zip(words, odds, strict=True)))
+    def see(self, pictures: Sequence[Image]) -> Sequence[Sight]:
+        return self._ask(pictures, self._see)
 
-    def occasion_odds(self, picture: Image, occasions: Sequence[str]) -> Sequence[float]:
-        return self.shown([picture]).odds([self.prompt(_OCCASION.format(each)) for each in occasions], " Yes", " No")
+    def occasion_odds(self, pictures: Sequence[Image], occasions: Sequence[str]) -> Sequence[Sequence[float]]:
+        prompts = [prompt(_OCCASION.format(each.replace("<", ""))) for each in occasions]
+        return self._ask(pictures, lambda decoder: decoder.odds(prompts, " Yes", " No"))
 
     def shown(self, pictures: Sequence[Image]) -> Decoder:
         """A decoder that sees these pictures, in prompts that `prompt` made for as many."""
-        features = torch.cat([self._encoding(picture) for picture in pictures])
+        self._interrupt()
+        features = torch.cat(self._encodings(pictures))
 
         def embed(tokens: torch.Tensor) -> torch.Tensor:
-            places = tokens == self._vision.config.image_token_id
-            return self._text.embed(tokens).masked_scatter(places[..., None], features)
+            return self.text.embed(tokens).masked_scatter((tokens == self._image_token)[..., None], features)
 
-        return Decoder(self._text, self._processor.tokenizer, embed)
+        return Decoder(self.text, self._tokenizer, embed)
 
-    def prompt(self, question: str, pictures: int = 1) -> str:
-        processor = self._processor
-        content = [*[{"type": "image"}] * pictures, {"type": "text", "text": question}]
-        chat = processor.apply_chat_template([{"role": "user", "content": content}], add_generation_prompt=True)
-        return str(
-            chat.replace(processor.image_token, processor.replace_image_token({"rows": [[0]], "cols": [[0]]}, 0))
+    def _ask(self, pictures: Sequence[Image], question: Callable[[Decoder], Work[Result]]) -> list[Result]:
+        """Two files may hold one picture, whose decoder can do one thing at a time."""
+        decoders = self._decoders(pictures)
+        distinct = list(dict.fromkeys(decoders))
+        answers = together(self.text, [*map(question, distinct)], self._interrupt)
+        return [answers[distinct.index(decoder)] for decoder in decoders]
+
+    def _see(self, decoder: Decoder) -> Work[Sight]:
+        prompts = [*map(prompt, _CAPTIONS), prompt(_CONTENTS) + _CONTENTS_OPENING]
+        *answers, contents = (
+            draft for (draft,) in (yield from decoder.complete([Request(p, _MAX_TOKENS) for p in prompts]))
         )
+        said = (*map(_tidied, answers), _listed(contents))
+        words = list(dict.fromkeys(word for text in said for word in themes_in(text)))
+        odds = yield from decoder.odds([prompt(_CHECK.format(word)) for word in words], " Yes", " No")
+        return sight_from(answers, contents, dict(zip(words, odds, strict=True)))
 
-    @torch.inference_mode()
-    def _encoded(self, picture: Image) -> Any:
-        side = self._vision.config.vision_config.image_size
-        # The processor would reach the same square by way of 2,048 pixels.
-        inputs = self._processor.image_processor(
-            [[picture.resize((side, side), Resampling.LANCZOS)]],
-            do_resize=False,
-            do_image_splitting=False,
-            return_tensors="pt",
-        )
-        return self._vision.get_image_features(inputs["pixel_values"].to(self._vision.device)).pooler_output[0]
+
+def prompt(question: str, pictures: int = 1) -> str:
+    """In SmolVLM's chat template, for pictures that are not split into tiles."""
+    picture = f"<fake_token_around_image><global-img>{'<image>' * 64}<fake_token_around_image>"
+    return f"<|im_start|>User:{picture * pictures}{question}<end_of_utterance>\nAssistant:"
 
 
 def sight_from(answers: Sequence[Draft], contents: Draft, belief: Mapping[str, float]) -> Sight:

@@ -5,15 +5,16 @@ attention mask lets each token see only its ancestors, so a shared prefix is com
 """
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 
 from vistdesk.inference.llama import Llama, Memory, Pass
+from vistdesk.inference.vocabulary import Vocabulary
 from vistdesk.story.prompts import Draft
 
 _TOP_K = 10
@@ -27,6 +28,9 @@ _ROOT = -1
 
 _Next = Sequence[tuple[int, float]]
 """The tokens that may come next, with their log-probabilities, the likeliest first."""
+Result = TypeVar("Result")
+Work = Generator[Pass | torch.Tensor, torch.Tensor, Result]
+"""Yields a pass to get its states, and states to get their logits. `together` carries it out."""
 
 
 @dataclass(frozen=True)
@@ -57,40 +61,64 @@ class _Branch:
     """Of its first token, when there is no search."""
 
 
+@torch.inference_mode()
+def together(
+    model: Llama, works: Sequence[Work[Result]], interrupt: Callable[[], object] = lambda: None
+) -> list[Result]:
+    """Let the works share each pass through the model. `interrupt` is called before each, and stops them by raising."""
+    results: dict[int, Result] = {}
+    asked: dict[int, Any] = {}
+    answers: dict[int, Any] = dict.fromkeys(range(len(works)))
+    try:
+        while True:
+            for i, answer in answers.items():
+                try:
+                    asked[i] = works[i].send(answer)
+                except StopIteration as end:
+                    results[i] = end.value
+            if not asked:
+                return [results[i] for i in range(len(works))]
+            interrupt()
+            # Those that want logits go first, and will join the others' pass.
+            if served := [i for i in sorted(asked) if not isinstance(asked[i], Pass)]:
+                states = [asked.pop(i) for i in served]
+                made = list(model.logits(torch.cat(states)).split_with_sizes([len(each) for each in states]))
+            else:
+                served = sorted(asked)
+                made = model.run([asked.pop(i) for i in served])
+            answers = dict(zip(served, made, strict=True))
+    finally:
+        for work in works:
+            work.close()
+
+
 class Decoder:
     def __init__(
         self,
         model: Llama,
-        tokenizer: Any,
+        tokenizer: Vocabulary,
         embed: Callable[[torch.Tensor], torch.Tensor] | None = None,
-        interrupt: Callable[[], object] = lambda: None,
+        *,
+        detour: bool = False,
     ) -> None:
-        self._model, self._tokenizer = model, tokenizer
-        self._embed, self._interrupt = embed or model.embed, interrupt
-        self._memory, self._detour = Memory(), False
+        """With `detour`, it decodes with the model's second adapter."""
+        self._device, self._tokenizer, self._embed = model.device, tokenizer, embed or model.embed
+        self._memory, self._detour = Memory(), detour
         self.forget()
-
-    def take_detour(self, detour: bool) -> None:
-        """Decode with the model's second adapter, or with its first."""
-        if detour != self._detour:
-            self._detour = detour
-            self.forget()
 
     def forget(self) -> None:
         self._nodes: dict[tuple[int, int], int] = {}  # (parent, token) -> place in the cache
         self._states: list[torch.Tensor] = []
 
-    @torch.inference_mode()
-    def complete(self, requests: Sequence[Request], seed: int = 0) -> list[list[Draft]]:
+    def complete(self, requests: Sequence[Request], seed: int = 0) -> Work[list[list[Draft]]]:
         """Answer each request `count` times, up to the end of a line."""
-        paths = self._read([request.prompt for request in requests])
+        paths = yield from self._read([request.prompt for request in requests])
         chance = random.Random(seed)
         live = [[_Branch(path)] for path in paths]
         done: list[list[_Branch]] = [[] for _ in requests]
         while any(live):
-            self._interrupt()
-            logits = self._model.logits(torch.stack([self._states[b.path[-1]] for group in live for b in group]))
-            top = logits.float().log_softmax(dim=-1).topk(_TOP_K)
+            logits = yield torch.stack([self._states[b.path[-1]] for group in live for b in group])
+            top = logits.log_softmax(dim=-1).topk(_TOP_K)
             rows = (list(zip(*row, strict=True)) for row in zip(top.indices.tolist(), top.values.tolist(), strict=True))
             for request, group, ended in zip(requests, live, done, strict=True):
                 options = [(branch, next(rows)) for branch in group]
@@ -101,26 +129,23 @@ class Decoder:
                 if request.cost and ended:
                     enough = max(branch.merit for branch in ended) - _BEHIND
                     group[:] = [branch for branch in group if branch.merit > enough]
-            self._grow([(branch.path, branch.tokens[-1:]) for group in live for branch in group])
+            yield from self._grow([(branch.path, branch.tokens[-1:]) for group in live for branch in group])
         return [[_draft(branch) for branch in sorted(ended, key=lambda b: b.rank)] for ended in done]
 
-    @torch.inference_mode()
-    def odds(self, prompts: Sequence[str], yes: str, no: str) -> list[float]:
+    def odds(self, prompts: Sequence[str], yes: str, no: str) -> Work[list[float]]:
         """For each prompt, the log-odds that the answer starts as `yes` does and not as `no`."""
-        if not (paths := self._read(prompts)):
+        if not prompts:
             return []
-        logits = self._model.logits(torch.stack([self._states[path[-1]] for path in paths])).float()
-        return (logits[:, self._tokens(yes)[0]] - logits[:, self._tokens(no)[0]]).tolist()
+        paths = yield from self._read(prompts)
+        logits = yield torch.stack([self._states[path[-1]] for path in paths])
+        return (logits[:, self._tokenizer.encode(yes)[0]] - logits[:, self._tokenizer.encode(no)[0]]).tolist()
 
-    def _tokens(self, text: str) -> list[int]:
-        return list(self._tokenizer.encode(text, add_special_tokens=False))
-
-    def _read(self, texts: Sequence[str]) -> list[list[int]]:
+    def _read(self, texts: Sequence[str]) -> Work[list[list[int]]]:
         """Each text's path through the tree."""
-        prompts = [self._tokens(text) for text in texts]
+        prompts = [self._tokenizer.encode(text) for text in texts]
         self._keep_only(prompts)
         paths: list[list[int]] = [[] for _ in prompts]
-        self._grow(list(zip(paths, prompts, strict=True)))
+        yield from self._grow(list(zip(paths, prompts, strict=True)))
         return paths
 
     def _searched(
@@ -148,7 +173,7 @@ class Decoder:
         self, request: Request, branch: _Branch, token: int, log_probability: float, luck: float = 0.0, rank: int = 0
     ) -> _Branch:
         tokens = (*branch.tokens, token)
-        text, end_of_line = self._tokenizer.decode(tokens, skip_special_tokens=True), ""
+        text, end_of_line = self._tokenizer.decode(tokens), ""
         if request.one_line:
             text, end_of_line, _ = text.partition("\n")
         return _Branch(
@@ -157,11 +182,11 @@ class Decoder:
             branch.log_probability + log_probability,
             branch.luck + luck,
             " ".join(text.split()),
-            finished=bool(end_of_line) or token == self._tokenizer.eos_token_id,
+            finished=bool(end_of_line) or token == self._tokenizer.end,
             rank=rank,
         )
 
-    def _grow(self, extensions: Sequence[tuple[list[int], Sequence[int]]]) -> None:
+    def _grow(self, extensions: Sequence[tuple[list[int], Sequence[int]]]) -> Work[None]:
         """Extend each path by its tokens, and run the model over those that the tree did not hold."""
         new: list[tuple[int, list[int]]] = []
         for path, tokens in extensions:
@@ -175,11 +200,11 @@ class Decoder:
         mask = torch.zeros(len(new), len(self._nodes), dtype=torch.bool)
         for row, (_, path) in zip(mask.numpy(), new, strict=True):
             row[path] = True
-        device = self._model.device
+        device = self._device
         try:
             vectors = self._embed(torch.tensor([token for token, _ in new], device=device))
             positions = torch.tensor([len(path) - 1 for _, path in new], device=device)
-            (states,) = self._model.run([Pass(vectors, positions, mask.to(device), self._memory, self._detour)])
+            states = yield Pass(vectors, positions, mask.to(device), self._memory, self._detour)
             self._states += states.unbind()
         except BaseException:
             self.forget()  # the tree holds tokens that the model does not

@@ -1,11 +1,11 @@
-"""Choose the device that the models run on, and the number format that is fastest there."""
+"""Choose the device that the models run on, and the kernel that is fastest there."""
 
 import logging
 
 import torch
 
 from vistdesk.errors import VistdeskError
-from vistdesk.inference.kernels import has_integer_kernel
+from vistdesk.inference.kernels import Kernel
 
 log = logging.getLogger(__name__)
 
@@ -23,19 +23,26 @@ def pick_device(wanted: str) -> torch.device:
 
 
 def pick_dtype(device: torch.device) -> torch.dtype:
-    """bfloat16 where the hardware has it. Emulated, it is slower than float32; on MPS it garbles text."""
+    """Half precision where the hardware has it. Emulated, it is slower than float32; on MPS it garbles text."""
     if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+        if torch.cuda.is_bf16_supported(including_emulation=False):
+            return torch.bfloat16
+        return torch.float16 if torch.cuda.get_device_capability(device) >= (7, 0) else torch.float32
+    native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
     return torch.bfloat16 if native else torch.float32
 
 
-def describe(device: torch.device) -> str:
+def pick_kernel(device: torch.device) -> Kernel:
+    """Torch chooses FBGEMM's engine only where it can run. Without VNNI, two products' sum must fit 16 bits."""
+    if device.type != "cpu" or torch.backends.quantized.engine not in ("x86", "fbgemm"):
+        return Kernel(device, pick_dtype(device))
+    return Kernel(device, pick_dtype(device), 8 if torch.cpu.get_capabilities().get("avx512_vnni") else 7)
+
+
+def describe(kernel: Kernel) -> str:
+    device = kernel.device
     name = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type.upper()
-    dtype = pick_dtype(device)
-    integers = " and int8" if dtype == torch.float32 and has_integer_kernel(device) else ""
-    return f"{name} ({str(dtype).removeprefix('torch.')}{integers})"
+    return f"{name} ({'int8' if kernel.bits else kernel.name})"
 
 
 def _works(name: str) -> bool:

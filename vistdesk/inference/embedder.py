@@ -1,7 +1,6 @@
 """Sentence embeddings from sentence-transformers."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -10,8 +9,14 @@ from sentence_transformers import SentenceTransformer
 
 
 class SentenceEmbedder:
-    def __init__(self, folder: Path, device: torch.device) -> None:
-        self._model = SentenceTransformer(str(folder), device=str(device), local_files_only=True)
+    def __init__(self, source: str, device: torch.device, *, local_files_only: bool = True) -> None:
+        self._model = SentenceTransformer(
+            source,
+            device=str(device),
+            local_files_only=local_files_only,
+            trust_remote_code=False,
+            model_kwargs={"use_safetensors": True},
+        )
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         vectors = self._model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)

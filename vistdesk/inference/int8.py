@@ -4,8 +4,8 @@ import torch
 
 _PAIR = torch.tensor([[1.0, 1.0], [1.0, -1.0]])
 _FOUR = torch.kron(_PAIR, _PAIR)
-_HADAMARD = torch.kron(_FOUR, torch.kron(_FOUR, _FOUR)) / 8
-BLOCK = len(_HADAMARD)
+HADAMARD = torch.kron(_FOUR, torch.kron(_FOUR, _FOUR)) / 8
+BLOCK = len(HADAMARD)
 
 
 def is_fast(device: torch.device) -> bool:
@@ -13,13 +13,18 @@ def is_fast(device: torch.device) -> bool:
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
 
 
-def spread(rows: torch.Tensor) -> torch.Tensor:
+def spread(rows: torch.Tensor, hadamard: torch.Tensor = HADAMARD) -> torch.Tensor:
     """Rotate each block of a row. Done to both factors, this leaves their product as it was.
 
     A language model has a few values far larger than the rest. Spread over a block, they do not cost the others
     their precision.
     """
-    return (rows.reshape(-1, BLOCK) @ _HADAMARD).view(rows.shape)
+    return (rows.reshape(-1, BLOCK) @ hadamard).view(rows.shape)
+
+
+def spread_columns(weight: torch.Tensor) -> torch.Tensor:
+    """A weight or bias whose products come out `spread`."""
+    return (HADAMARD @ weight.reshape(len(weight) // BLOCK, BLOCK, -1)).view(weight.shape)
 
 
 def rounded(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:

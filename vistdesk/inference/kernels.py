@@ -1,49 +1,63 @@
-"""Multiply by a weight matrix in the way that is fastest on the device."""
+"""Multiply by a weight matrix in the way that is fastest on the device. Between products, all is float32."""
 
 import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import torch
+from torch.linalg import vector_norm
 from torch.nn.functional import linear
 
 from vistdesk.inference import int8
 
 Product = Callable[[torch.Tensor], torch.Tensor]
-_FULL_RANGE = torch.tensor([-1.0, 1.0])
+_DEVIATIONS = 5.0
+"""How far the integers reach in a normalised row. Once it is spread, its values are about normally distributed."""
 
-# Its successor, oneDNN's qlinear, takes twice as long for the few rows of a decoding step.
+# Its successor, oneDNN's qlinear, takes 1.4 to 2 times as long for the few rows of a decoding step.
 warnings.filterwarnings("ignore", "torch.quantize_per_tensor, .* are deprecated", UserWarning)
 
 
-def product_with(weight: torch.Tensor, device: torch.device, dtype: torch.dtype) -> Product:
-    """A function that gives `rows @ weight.T`."""
-    if dtype == torch.float32 and has_integer_kernel(device) and weight.shape[1] % int8.BLOCK == 0:
-        integers, steps = int8.rounded(int8.spread(weight.float()))
-        if int8.is_fast(device):
-            return lambda rows: int8.multiply(int8.spread(rows), integers, steps)
-        return _fbgemm_product(integers, steps)
-    placed = weight.to(device, dtype)
-    return lambda rows: linear(rows, placed)
+@dataclass(frozen=True)
+class Kernel:
+    device: torch.device
+    dtype: torch.dtype = torch.float32
+    """Of attention, and of the products that are not in integers."""
+    bits: int = 0
+    """To which rows are rounded, to be multiplied with int8 weights. With 0, no product is in integers."""
+
+    @property
+    def name(self) -> str:
+        floats = str(self.dtype).removeprefix("torch.")
+        return f"int8 weights by {self.bits}-bit rows in FBGEMM, attention in {floats}" if self.bits else floats
+
+    def product(self, weight: torch.Tensor, bias: torch.Tensor | None = None, reach: float = 1.0) -> Product:
+        """Gives `rows @ weight.T + bias`, for values within `reach` of zero. No row's result depends on another."""
+        if not self.bits:
+            placed, offset = weight.to(self.device, self.dtype), None if bias is None else self.placed(bias, self.dtype)
+            return lambda rows: linear(rows.to(self.dtype), placed, offset).float()
+        integers, steps = int8.rounded(weight)
+        zeros = torch.zeros(len(steps), dtype=torch.long)
+        quantized = torch._make_per_channel_quantized_tensor(integers, steps[:, 0].double(), zeros, 0)
+        packed, zero = torch.ops.quantized.linear_prepack(quantized, bias), 2 ** (self.bits - 1)
+        multiply, step = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default, reach / (zero - 1)
+        return lambda rows: multiply(rows, step, zero, packed)
+
+    def product_of_units(self, weight: torch.Tensor, bias: torch.Tensor | None = None) -> Product:
+        """As `product`, after a root-mean-square norm, for the rows that `units` gives."""
+        root = weight.shape[1] ** 0.5
+        return self.product(weight * root, bias, _DEVIATIONS / root)
+
+    def placed(self, tensor: torch.Tensor, dtype: torch.dtype = torch.float32) -> torch.Tensor:
+        return tensor.to(self.device, dtype)
 
 
-def has_integer_kernel(device: torch.device) -> bool:
-    """Torch chooses FBGEMM's engine only where it can run."""
-    return int8.is_fast(device) or (device.type == "cpu" and torch.backends.quantized.engine in ("x86", "fbgemm"))
+def units(rows: torch.Tensor, least: torch.Tensor) -> torch.Tensor:
+    """Each row at length one. `least` is the root of a norm's epsilon times the width."""
+    return rows / torch.hypot(vector_norm(rows, dim=-1, keepdim=True), least)
 
 
-def _fbgemm_product(integers: torch.Tensor, steps: torch.Tensor) -> Product:
-    """For an x86 CPU without VNNI. Its sums of two products must fit 16 bits, so the rows get seven bits."""
-    zeros = torch.zeros(len(steps), dtype=torch.long)
-    weight = torch._make_per_channel_quantized_tensor(integers, steps[:, 0].double(), zeros, 0)
-    packed, multiply = torch.ops.quantized.linear_prepack(weight, None), torch.ops.quantized.linear_dynamic.default
-
-    def product(rows: torch.Tensor) -> torch.Tensor:
-        rows = int8.spread(rows)
-        largest = rows.abs().amax(-1, keepdim=True).clamp_min_(1e-20)
-        scaled = rows.new_zeros(len(rows) + 1, rows.shape[1])
-        torch.div(rows, largest, out=scaled[1:])
-        scaled[0, :2] = _FULL_RANGE  # FBGEMM rounds by the range of all rows, and none may depend on another
-        result: torch.Tensor = multiply(scaled, packed, True)
-        return result[1:].mul_(largest)
-
-    return product
+def bounded(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """Each row within one of zero, and the column that it was divided by."""
+    largest = rows.abs().amax(-1, keepdim=True).clamp_min_(1e-20)
+    return rows / largest, largest

@@ -1,17 +1,18 @@
 """The commonsense model and the writer: two trained adapters on one copy of SmolLM2."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, get_args
-
-import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from typing import get_args
 
 from vistdesk.folders import trained_model
 from vistdesk.inference.adapters import read_adapter
-from vistdesk.inference.decoding import Decoder, Request
+from vistdesk.inference.checkpoint import Checkpoint
+from vistdesk.inference.decoding import Decoder, Request, Work, together
+from vistdesk.inference.kernels import Kernel
 from vistdesk.inference.llama import Llama
+from vistdesk.inference.protocols import Phrases
+from vistdesk.inference.vocabulary import Vocabulary
 from vistdesk.story import prompts
 from vistdesk.story.claims import fitting
 from vistdesk.story.prompts import Beat, Brief, Cost, Draft, Relation, Told
@@ -24,41 +25,37 @@ BEAMS = 8
 _NOISE = 0.25
 
 
+@dataclass(frozen=True)
 class LanguageModel:
-    def __init__(self, model: Llama, tokenizer: Any, interrupt: Callable[[], object] = lambda: None) -> None:
-        self.model, self.tokenizer = model, tokenizer
-        self._decoder = Decoder(model, tokenizer, interrupt=interrupt)
-
-    def forget(self) -> None:
-        self._decoder.forget()
-
-    def complete(self, adapter: str, requests: Sequence[Request], seed: int = 0) -> list[list[Draft]]:
-        self._decoder.take_detour(adapter == "commonsense")
-        return self._decoder.complete(requests, seed)
+    model: Llama
+    tokenizer: Vocabulary
+    interrupt: Callable[[], object] = lambda: None
 
 
-def load_language(
-    folder: Path, device: torch.device, dtype: torch.dtype, interrupt: Callable[[], object] = lambda: None
-) -> LanguageModel:
-    base: Any = AutoModelForCausalLM.from_pretrained(folder)
+def load_language(folder: Path, kernel: Kernel, interrupt: Callable[[], object] = lambda: None) -> LanguageModel:
+    checkpoint = Checkpoint(folder)
     adapters = [read_adapter(trained_model(name)) for name in ("writer", "commonsense")]
-    # A user's text may spell a special token, and must stay text.
-    tokenizer = AutoTokenizer.from_pretrained(folder, split_special_tokens=True)
-    return LanguageModel(Llama(base.model, base.lm_head, device, dtype, adapters), tokenizer, interrupt)
+    model = Llama(
+        checkpoint.config, checkpoint.under("model"), checkpoint["model.embed_tokens.weight"], kernel, adapters
+    )
+    return LanguageModel(model, Vocabulary(folder, "<|im_end|>", markup=False), interrupt)
 
 
 class AdapterReasoner:
     def __init__(self, model: LanguageModel) -> None:
-        self._model = model
+        self._language = model
 
-    def infer(self, caption: str) -> Mapping[Relation, Sequence[str]]:
+    def infer(self, captions: Sequence[str]) -> Sequence[Phrases]:
+        return together(self._language.model, [*map(self._infer, captions)], self._language.interrupt)
+
+    def _infer(self, caption: str) -> Work[Phrases]:
         # Phrases differ in their verbs, so they branch after the "to" that all but effects begin with.
         openings: dict[Relation, str] = {r: "" if r == "xEffect" else " to" for r in get_args(Relation)}
         requests = [
             Request(prompts.commonsense_prompt(caption, relation) + opening, 7, PHRASES + _SPARE_PHRASES)
             for relation, opening in openings.items()
         ]
-        answers = self._model.complete("commonsense", requests)
+        answers = yield from Decoder(self._language.model, self._language.tokenizer, detour=True).complete(requests)
         phrases = {
             relation: [f"{opening} {draft.text}".strip() for draft in drafts if draft.finished and draft.text]
             for (relation, opening), drafts in zip(openings.items(), answers, strict=True)
@@ -69,12 +66,13 @@ class AdapterReasoner:
 class AdapterWriter:
     def __init__(self, model: LanguageModel, beams: int = BEAMS) -> None:
         self.language, self._beams = model, beams
+        self._decoder = Decoder(model.model, model.tokenizer)
 
     def forget(self) -> None:
-        self.language.forget()
+        self._decoder.forget()
 
     def occasions(self, captions: Sequence[str]) -> Sequence[Draft]:
-        return self.language.complete("writer", [Request(prompts.occasion_prompt(captions), 6, 7)])[0]
+        return self._complete([Request(prompts.occasion_prompt(captions), 6, 7)])[0]
 
     def sentences(self, brief: Brief, told: Told, beat: Beat, successor: str, cost: Cost, seed: int) -> Sequence[Draft]:
         room = 28 + len(" ".join([*beat.mention, beat.note])) // 2
@@ -97,8 +95,11 @@ class AdapterWriter:
         requests = [_with_stand_ins(request, names) for (request, _, _), names in zip(asked, stand_ins, strict=True)]
         return [
             [replace(draft, text=names.taken_out(draft.text)) for draft in drafts]
-            for drafts, names in zip(self.language.complete("writer", requests, seed), stand_ins, strict=True)
+            for drafts, names in zip(self._complete(requests, seed), stand_ins, strict=True)
         ]
+
+    def _complete(self, requests: Sequence[Request], seed: int = 0) -> list[list[Draft]]:
+        return together(self.language.model, [self._decoder.complete(requests, seed)], self.language.interrupt)[0]
 
 
 def _with_stand_ins(request: Request, names: StandIns) -> Request:

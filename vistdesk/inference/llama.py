@@ -1,21 +1,25 @@
 """Run a Llama decoder stack, which SmolLM2 and SmolVLM's text model both are, in few operations.
 
-On a CPU, transformers' own forward pass spends as long between its matrix products as in them.
+On a CPU, transformers' own forward pass spends as long between its matrix products as in them. Here the norms' gains
+are part of the weights, and the vectors stay `spread` from the first layer to the last, which no norm can tell.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
 import torch
-from torch.nn.functional import pad, rms_norm, scaled_dot_product_attention, silu
+from torch.nn.functional import scaled_dot_product_attention, silu
 
 from vistdesk.inference.adapters import Adapter
-from vistdesk.inference.kernels import product_with
+from vistdesk.inference.checkpoint import Checkpoint
+from vistdesk.inference.int8 import BLOCK, HADAMARD, spread, spread_columns
+from vistdesk.inference.kernels import Kernel, bounded, units
 
-_SPARE_PLACES = 512
+_SPARE_PLACES = 256
+_Change = Callable[[torch.Tensor], torch.Tensor]
 
 
 class Memory:
@@ -25,9 +29,10 @@ class Memory:
 
     def keep(self, places: Sequence[int]) -> None:
         """Move these tokens to the front, to be the only old ones."""
+        still = next((i for i, place in enumerate(places) if place != i), len(places))
         if self.cache is not None:
-            index = torch.tensor(places, device=self.cache.device, dtype=torch.long)
-            self.cache[:, :, :, : len(places)] = self.cache.index_select(3, index)
+            index = torch.tensor(places[still:], device=self.cache.device, dtype=torch.long)
+            self.cache[:, :, still : len(places)] = self.cache.index_select(2, index)
 
 
 @dataclass(frozen=True)
@@ -50,103 +55,136 @@ class _Projection:
     """
 
     def __init__(
-        self, body: Any, names: Sequence[str], adapters: Sequence[Adapter], device: torch.device, dtype: torch.dtype
+        self,
+        body: Checkpoint,
+        names: Sequence[str],
+        adapters: Sequence[Adapter],
+        kernel: Kernel,
+        gain: torch.Tensor | None,
+        outputs: _Change,
     ) -> None:
-        weight = torch.cat([body.get_submodule(name).weight for name in names]).float()
+        """With the `gain` of a norm, it reads `units`, and otherwise rows that are `bounded`."""
+
+        def reading(weight: torch.Tensor) -> _Change:
+            return kernel.product(spread(weight)) if gain is None else kernel.product_of_units(spread(weight * gain))
+
+        weight = torch.cat([body[f"{name}.weight"] for name in names])
         if adapters:
             (down, up), (other_down, other_up) = (
                 (torch.cat([each[name][0] for name in names]), torch.block_diag(*(each[name][1] for name in names)))  # type: ignore[no-untyped-call]
                 for each in adapters
             )
             weight.addmm_(up, down)
-            self._down = torch.cat([other_down, down]).T.contiguous().to(device, dtype)
-            self._up = torch.cat([other_up, -up], dim=1).T.contiguous().to(device, dtype)
-        self._product = product_with(weight, device, dtype)
+            self._down = reading(torch.cat([other_down, down]))
+            self._up = kernel.product(outputs(torch.cat([other_up, -up], dim=1)))
+        self._product = reading(outputs(weight))
 
     def __call__(self, rows: torch.Tensor, detours: Sequence[slice]) -> torch.Tensor:
         product = self._product(rows)
         for span in detours:
-            product[span].addmm_(rows[span] @ self._down, self._up)
+            narrow, scale = bounded(self._down(rows[span]))
+            product[span].addcmul_(self._up(narrow), scale)
         return product
 
 
 class _Layer:
-    def __init__(
-        self, body: Any, index: int, adapters: Sequence[Adapter], device: torch.device, dtype: torch.dtype
-    ) -> None:
-        def fused(block: str, *parts: str) -> _Projection:
-            return _Projection(body, [f"layers.{index}.{block}.{part}_proj" for part in parts], adapters, device, dtype)
+    def __init__(self, body: Checkpoint, index: int, adapters: Sequence[Adapter], kernel: Kernel, turned: int) -> None:
+        """The first `turned` heads are the queries and keys."""
 
-        self.qkv, self.out = fused("self_attn", "q", "k", "v"), fused("self_attn", "o")
-        self.gate_up, self.down = fused("mlp", "gate", "up"), fused("mlp", "down")
-        self.first_norm = body.layers[index].input_layernorm.weight.to(device, dtype, copy=True)
-        self.second_norm = body.layers[index].post_attention_layernorm.weight.to(device, dtype, copy=True)
+        def fused(block: str, parts: str, norm: str, outputs: _Change) -> _Projection:
+            names = [f"layers.{index}.{block}.{part}_proj" for part in parts.split()]
+            gain = body[f"layers.{index}.{norm}_layernorm.weight"] if norm else None
+            return _Projection(body, names, adapters, kernel, gain, outputs)
+
+        def heads(weight: torch.Tensor) -> torch.Tensor:
+            """What turns together lies together, as a complex number. The values come out spread."""
+            paired = weight[: turned * BLOCK].view(turned, 2, BLOCK // 2, -1).transpose(1, 2)
+            return torch.cat([paired.flatten(0, 2), spread_columns(weight[turned * BLOCK :])])
+
+        self.qkv, self.out = fused("self_attn", "q k v", "input", heads), fused("self_attn", "o", "", spread_columns)
+        self.gate_up = fused("mlp", "gate up", "post_attention", lambda weight: weight)
+        self.down = fused("mlp", "down", "", spread_columns)
 
 
 class Llama:
     def __init__(
-        self, body: Any, head: Any, device: torch.device, dtype: torch.dtype, adapters: Sequence[Adapter] = ()
+        self, config: Any, body: Checkpoint, head: torch.Tensor, kernel: Kernel, adapters: Sequence[Adapter] = ()
     ) -> None:
-        """Copy the weights of transformers' `LlamaModel` and its output layer. `adapters` are none or two."""
-        config = body.requires_grad_(False).config
-        self.device = device
-        self._dtype, self._epsilon = dtype, config.rms_norm_eps
-        self._heads, self._kv_heads, self._width = (
-            config.num_attention_heads,
-            config.num_key_value_heads,
-            config.head_dim,
-        )
-        self._embeddings = body.embed_tokens.weight.to(device, copy=True)
-        self._frequencies = body.rotary_emb.inv_freq.to(device, torch.float32)
+        """Each attention head must be one BLOCK wide. `adapters` are none or two."""
+        self.device, self._dtype = kernel.device, kernel.dtype
+        self._heads, self._kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
+        self._least = kernel.placed(torch.tensor(config["rms_norm_eps"] * config["hidden_size"]).sqrt())
+        self._frequencies = kernel.placed(config["rope_theta"] ** -(torch.arange(0, BLOCK, 2) / BLOCK))
+        self._hadamard = kernel.placed(HADAMARD)
+        self.logits = kernel.product_of_units(spread(head * body["norm.weight"]))
+        self._embeddings = kernel.placed(body["embed_tokens.weight"], _storage(kernel))
         with ThreadPoolExecutor(min(torch.get_num_threads(), 4)) as threads:  # packing a matrix uses one core
             self._layers = list(
-                threads.map(lambda i: _Layer(body, i, adapters, device, dtype), range(len(body.layers)))
+                threads.map(
+                    lambda i: _Layer(body, i, adapters, kernel, self._heads + self._kv_heads),
+                    range(config["num_hidden_layers"]),
+                )
             )
-        self._norm = body.norm.weight.to(device, dtype, copy=True)
-        self.logits = product_with(head.weight.detach().clone(), device, dtype)
 
     def embed(self, tokens: torch.Tensor) -> torch.Tensor:
-        vectors: torch.Tensor = self._embeddings[tokens].to(self._dtype)
-        return vectors
+        return self._embeddings[tokens].float()
 
     def run(self, passes: Sequence[Pass]) -> list[torch.Tensor]:
-        """The last states of each pass's new tokens."""
-        heads, kv_heads, width = self._heads, self._kv_heads, self._width
+        """The last states of each pass's new tokens, which `logits` reads."""
+        heads, kv_heads = self._heads, self._kv_heads
         ends = list(accumulate(len(one.vectors) for one in passes))
         spans = [slice(end - len(one.vectors), end) for one, end in zip(passes, ends, strict=True)]
         detours = [span for one, span in zip(passes, spans, strict=True) if one.detour]
-        caches = [self._cache_for(one) for one in passes]
-        # The query heads that share a key head go in as extra rows, so no key is copied.
-        biases = [
-            torch.where(one.visible, 0.0, -torch.inf).to(self._dtype).repeat(heads // kv_heads, 1) for one in passes
-        ]
-        vectors = torch.cat([one.vectors for one in passes])
-        angles = torch.cat([one.positions for one in passes])[:, None] * self._frequencies
-        cos = angles.cos().repeat(1, 2).to(self._dtype)
-        sin = torch.cat([-angles.sin(), angles.sin()], dim=1).to(self._dtype)
-        shape, mixed = vectors.shape[1:], vectors.new_empty(len(vectors), heads, width)
+        detours = [slice(None)] if len(detours) == len(passes) else detours
+        attentions = [self._attention(one) for one in passes]
+        vectors = spread(torch.cat([one.vectors for one in passes]), self._hadamard)
+        angles = torch.cat([one.positions for one in passes])[:, None, None] * self._frequencies
+        turns = torch.complex(angles.cos(), angles.sin())
         for index, layer in enumerate(self._layers):
-            qkv = layer.qkv(rms_norm(vectors, shape, layer.first_norm, self._epsilon), detours)
-            qkv = qkv.view(len(vectors), -1, width).transpose(0, 1).contiguous()
-            turned = qkv[: heads + kv_heads]
-            torch.addcmul(turned * cos, turned.roll(width // 2, -1), sin, out=turned)
-            for span, cache, bias in zip(spans, caches, biases, strict=True):
-                cache[index, 0, :, span.start - span.stop :] = qkv[heads:, span]
-                keys, values = cache[index].chunk(2, 1)
-                attended = scaled_dot_product_attention(
-                    qkv[:heads, span].reshape(1, kv_heads, -1, width), keys, values, bias
-                )
-                mixed[span] = attended.reshape(heads, -1, width).transpose(0, 1)
-            vectors += layer.out(mixed.flatten(1), detours)
-            gate, up = layer.gate_up(rms_norm(vectors, shape, layer.second_norm, self._epsilon), detours).chunk(2, 1)
-            vectors += layer.down(silu(gate) * up, detours)
-        states = rms_norm(vectors, shape, self._norm, self._epsilon)
+            qkv = layer.qkv(units(vectors, self._least), detours).view(len(vectors), -1, BLOCK)
+            qkv.view(torch.complex64)[:, : heads + kv_heads].mul_(turns)
+            qkv = qkv.to(self._dtype)
+            if len(passes) == 1:
+                mixed = attentions[0](index, qkv)
+            else:
+                mixed = torch.cat([attend(index, qkv[span]) for attend, span in zip(attentions, spans, strict=True)])
+            rows, scale = bounded(mixed.float())
+            vectors.addcmul_(layer.out(rows, detours), scale)
+            gate, up = layer.gate_up(units(vectors, self._least), detours).chunk(2, 1)
+            rows, scale = bounded(spread(silu(gate).mul_(up), self._hadamard))
+            vectors.addcmul_(layer.down(rows, detours), scale)
+        states = units(vectors, self._least)
         return [states[span] for span in spans]
 
+    def _attention(self, one: Pass) -> Callable[[int, torch.Tensor], torch.Tensor]:
+        """A function of a layer's number and the pass's heads in it, which remembers their keys and values."""
+        heads, kv_heads, count = self._heads, self._kv_heads, len(one.vectors)
+        cache = self._cache_for(one)
+        new = cache[:, :, -count:].transpose(1, 2).unbind()
+        keys, values = (half.unsqueeze(1).unbind() for half in cache.chunk(2, 1))
+        # The query heads that share a key head go in as extra rows, so no key is copied.
+        bias = torch.where(one.visible, 0.0, -torch.inf).to(self._dtype).repeat_interleave(heads // kv_heads, 0)
+
+        def attend(index: int, qkv: torch.Tensor) -> torch.Tensor:
+            queries, others = qkv.split_with_sizes([heads, 2 * kv_heads], 1)
+            new[index].copy_(others)
+            queries = queries.view(count, kv_heads, -1).transpose(0, 1).reshape(1, kv_heads, -1, BLOCK)
+            mixed = scaled_dot_product_attention(queries, keys[index], values[index], bias)
+            return mixed.reshape(kv_heads, count, -1).transpose(0, 1).reshape(count, -1)
+
+        return attend
+
     def _cache_for(self, one: Pass) -> torch.Tensor:
-        memory, total = one.memory, one.visible.shape[1]
-        if memory.cache is None:
-            memory.cache = one.vectors.new_empty(len(self._layers), 1, 2 * self._kv_heads, 0, self._width)
-        if total > memory.cache.shape[3]:
-            memory.cache = pad(memory.cache, (0, 0, 0, total + _SPARE_PLACES - memory.cache.shape[3]))
-        return memory.cache[:, :, :, :total]
+        old, total = one.memory.cache, one.visible.shape[1]
+        cache = old
+        if cache is None or total > cache.shape[2]:
+            shape = len(self._layers), 2 * self._kv_heads, total + _SPARE_PLACES, BLOCK
+            cache = one.memory.cache = torch.empty(shape, dtype=self._dtype, device=self.device)
+            if old is not None:
+                cache[:, :, : old.shape[2]] = old
+        return cache[:, :, :total]
+
+
+def _storage(kernel: Kernel) -> torch.dtype:
+    """The embeddings were published in bfloat16, which only a CPU is sure to hold."""
+    return torch.bfloat16 if kernel.device.type == "cpu" else kernel.dtype

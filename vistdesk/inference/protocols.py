@@ -6,10 +6,14 @@ from typing import Protocol
 
 from PIL.Image import Image
 
+from vistdesk.story.instructions import Turn
 from vistdesk.story.meaning import Embedder
 from vistdesk.story.prompts import Beat, Brief, Cost, Draft, Relation, Told
 from vistdesk.story.scoring import TermModel
 from vistdesk.story.weighing import GraphLayers
+
+Phrases = Mapping[Relation, Sequence[str]]
+"""Five for each relation, the likeliest first."""
 
 
 @dataclass(frozen=True)
@@ -19,15 +23,14 @@ class Sight:
 
 
 class Captioner(Protocol):
-    def see(self, picture: Image) -> Sight: ...
+    def see(self, pictures: Sequence[Image]) -> Sequence[Sight]: ...
 
-    def occasion_odds(self, picture: Image, occasions: Sequence[str]) -> Sequence[float]:
-        """For each occasion, the log-odds that the picture was taken at one."""
+    def occasion_odds(self, pictures: Sequence[Image], occasions: Sequence[str]) -> Sequence[Sequence[float]]:
+        """For each picture, the log-odds that it was taken at each occasion. Empty if the captioner cannot tell."""
 
 
 class Reasoner(Protocol):
-    def infer(self, caption: str) -> Mapping[Relation, Sequence[str]]:
-        """Five phrases for each relation, the likeliest first."""
+    def infer(self, captions: Sequence[str]) -> Sequence[Phrases]: ...
 
 
 class Writer(Protocol):
@@ -48,6 +51,18 @@ class Writer(Protocol):
     def titles(self, brief: Brief, told: Told, seed: int) -> Sequence[Draft]: ...
 
 
+class Chat(Protocol):
+    """A model that follows instructions."""
+
+    name: str
+    """As an error's first words."""
+
+    def answers(
+        self, turns: Sequence[Turn], max_tokens: int, count: int = 1, seed: int = 0, picture: Image | None = None
+    ) -> list[str]:
+        """One answer is the likeliest, and several are sampled. A picture goes with the last turn."""
+
+
 @dataclass(frozen=True)
 class Models:
     captioner: Captioner
@@ -58,3 +73,5 @@ class Models:
     terms: TermModel
     device: str
     revisions: tuple[tuple[str, str], ...]
+    layers_embedder: Embedder | None = None
+    """The one that the graph layers were trained on, if `embedder` is another."""

@@ -52,7 +52,8 @@ def brief_of(story: Story, c: int) -> Brief:
 
 def beats_of(story: Story, embedder: Embedder) -> dict[str, Beat]:
     """Each photo's beat, by photo ID. The first names the occasion and place, and the one most like them the people."""
-    mentions = [(story.moments[0], story.settings.occasion)]
+    # A note and the occasion would run together in one sentence.
+    mentions = [(next((m for m in story.moments[:2] if not m.note), story.moments[0]), story.settings.occasion)]
     mentions += [(story.moments[0], story.settings.place)] if story.settings.place else _arrivals(story)
     times = iter(times_of_day([moment.photo for moment in story.moments]))
     if people := story.settings.people:

@@ -19,10 +19,11 @@ class Invitation(QFrame):
         self.first_time = plain_label(
             "hint", f"The first story downloads {gigabytes:.1f} GB. After that, no internet is needed."
         )
+        self.lead = plain_label("lead", wrap=True)
         labels = (
             picture,
             plain_label("invitation", "Drop the photos of a day here"),
-            plain_label("lead", "Or paste them, or choose them below. They never leave this computer."),
+            self.lead,
         )
         for label in (*labels, self.first_time):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -30,6 +31,9 @@ class Invitation(QFrame):
         buttons = boxed(row(None, self.add, self.folder, self.activity, None, spacing=10))
         buttons.setFixedHeight(72)
         self.setLayout(column(None, *labels, buttons, self.first_time, None, spacing=10))
+
+    def show_promise(self, warning: str) -> None:
+        self.lead.setText(f"Or paste them, or choose them below. {warning or 'They never leave this computer.'}")
 
     def show_reading(self, reading: bool) -> None:
         self.activity.setVisible(reading)

@@ -7,9 +7,12 @@ from typing import cast
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
+from vistdesk.errors import VistdeskError
 from vistdesk.folders import settings_file
+from vistdesk.inference.lineup import Lineup
 from vistdesk.story.value import Settings, Tone, Voice
 from vistdesk.ui.look import column, named
+from vistdesk.ui.model_settings import FIELDS, ModelSettings
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,13 @@ def new_story_settings() -> Settings:
     return Settings(cast(Voice, VOICE.get()), cast(Tone, TONE.get()))
 
 
+def lineup() -> Lineup:
+    try:
+        return Lineup(DEVICE.get(), **{key: str(_file().value(f"models/{key}", "")) for key in FIELDS})
+    except VistdeskError:  # the file was edited by hand
+        return Lineup(DEVICE.get())
+
+
 def restore_geometry(window: QWidget) -> bool:
     stored = _file().value("geometry")
     return isinstance(stored, QByteArray) and window.restoreGeometry(stored)
@@ -64,7 +74,7 @@ def save_geometry(window: QWidget) -> None:
 class SettingsDialog(QDialog):
     """A choice takes effect when it is made."""
 
-    def __init__(self, parent: QWidget, changed: Callable[[Choice], object]) -> None:
+    def __init__(self, parent: QWidget, changed: Callable[[], object]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -77,11 +87,17 @@ class SettingsDialog(QDialog):
             form.addRow(choice.label, box)
         done = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         done.rejected.connect(self.reject)
-        self.setLayout(column(form, done, spacing=24, margins=(28, 24, 28, 20)))
+        self.models = ModelSettings(lineup(), self._choose_models)
+        self.setLayout(column(form, self.models, done, spacing=24, margins=(28, 24, 28, 20)))
 
     def _choose(self, choice: Choice, value: str) -> None:
         choice.set(value)
-        self._changed(choice)
+        self._changed()
+
+    def _choose_models(self, chosen: Lineup) -> None:
+        for key in FIELDS:
+            _file().setValue(f"models/{key}", getattr(chosen, key))
+        self._changed()
 
 
 def _file() -> QSettings:

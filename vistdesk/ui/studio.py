@@ -6,14 +6,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from vistdesk.errors import VistdeskError
+from vistdesk.inference.lineup import Lineup
 from vistdesk.progress import Progress
 from vistdesk.story.value import Story
 from vistdesk.ui.shelf import Shelf
 from vistdesk.worker.client import Worker
-from vistdesk.worker.messages import Died, Failed, Finished, Working
+from vistdesk.worker.messages import Died, Failed, Finished, Warned, Working
 
 _POLL_MILLISECONDS = 40
 _TYPING_PAUSE_MILLISECONDS = 900
+IDLE_MILLISECONDS = 5 * 60_000
 _STOPPED = "The story maker stopped unexpectedly, perhaps for lack of memory. Nothing is lost"
 
 
@@ -35,6 +37,8 @@ class Studio(QObject):
         self._timer.timeout.connect(self._poll)
         self._pause = QTimer(self, interval=_TYPING_PAUSE_MILLISECONDS, singleShot=True)
         self._pause.timeout.connect(self._submit)
+        self._idle = QTimer(self, interval=IDLE_MILLISECONDS, singleShot=True)
+        self._idle.timeout.connect(self._free_the_card)
 
     def wish(self, story_id: int | None) -> bool | None:
         """True if the story is being written, False if only looked at, and None if neither."""
@@ -60,14 +64,15 @@ class Studio(QObject):
                 self._submit()
         self.changed.emit()
 
-    def use_device(self, device: str) -> None:
+    def use(self, lineup: Lineup) -> None:
         self.worker.close()
-        self.worker.wanted_device, self.device = device, ""
+        self.worker.lineup, self.device = lineup, ""
         self._submit()
         self.changed.emit()
 
     def close(self) -> None:
         self._timer.stop()
+        self._idle.stop()
         self._pause.stop()
         self.worker.close()
 
@@ -104,10 +109,20 @@ class Studio(QObject):
                         self.crashed.emit(message, log)
                     else:
                         self.failed.emit(message)
+                case Warned(message=message):
+                    self.failed.emit(message)
                 case Died():
                     self._recover()
         if answers:
+            self._idle.start()
             self.changed.emit()
+
+    def _free_the_card(self) -> None:
+        """Only the end of its process gives all of a GPU's memory back."""
+        if self._wanted:
+            self._idle.start()
+        elif not self.device.startswith("CPU"):
+            self.use(self.worker.lineup)
 
     def _keep(self, story: Story | None) -> None:
         if story and self._in_hand and story != self._in_hand[1]:

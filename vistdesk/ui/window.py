@@ -58,7 +58,7 @@ class Window(QMainWindow):
         self.add = quiet_button("Add Photos", "add", labelled=False)
         self.activity = Activity("Progress")
         self.length = LengthControl(session)
-        self.saved, self.device = plain_label("status"), plain_label("status")
+        self.sending, self.saved, self.device = (plain_label("status") for _ in range(3))
         self._lay_out()
         self._menus = Menus(self)
         self._connect()
@@ -82,13 +82,13 @@ class Window(QMainWindow):
         self.targets = DropTargets(everything)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(12, 0, 16, 0)
-        for label in (self.saved, self.device):
+        for label in (self.sending, self.saved, self.device):
             label.setIndent(12)
             self.statusBar().addPermanentWidget(label)
 
     def _connect(self) -> None:
         session = self.session
-        session.studio.worker.wanted_device = preferences.DEVICE.get()
+        session.studio.worker.lineup = preferences.lineup()
         self.header.tabs.currentChanged.connect(self._views.setCurrentIndex)
         self.header.tabs.currentChanged.connect(self._make_room)
         self.story_view.graph_asked.connect(self.show_graph)
@@ -156,12 +156,11 @@ class Window(QMainWindow):
     def show_settings(self) -> None:
         preferences.SettingsDialog(self, self._apply).open()
 
-    def _apply(self, choice: preferences.Choice) -> None:
-        application = QApplication.instance()
-        if choice is preferences.APPEARANCE and isinstance(application, QApplication):
-            apply_look(application, choice.get())
-        elif choice is preferences.DEVICE:
-            self.session.studio.use_device(choice.get())
+    def _apply(self) -> None:
+        if isinstance(application := QApplication.instance(), QApplication):
+            apply_look(application, preferences.APPEARANCE.get())
+        if (lineup := preferences.lineup()) != self.session.studio.worker.lineup:
+            self.session.studio.use(lineup)
 
     def _show_session(self) -> None:
         session, shelf, progress = self.session, self.session.shelf, self.session.progress
@@ -184,7 +183,9 @@ class Window(QMainWindow):
             for activity in (self.activity, self.invitation.activity):
                 activity.show_progress(described(doing, done, total), 100 * done // total if total else None)
         elif progress:
-            self.activity.show_progress(progress.label, None if progress.stage == "load" else progress.percent)
+            self.activity.show_progress(
+                progress.label, None if progress.stage == "load" or not progress.total else progress.percent
+            )
         elif session.working:
             self.activity.show_progress("Getting ready", None)
         else:
@@ -193,6 +194,10 @@ class Window(QMainWindow):
             "Saving…" if shelf.saving else "Not saved" if not shelf.all_saved else "Saved" if session.story else ""
         )
         self.device.setText(f"Running on {session.studio.device}" if session.studio.device else "")
+        lineup = session.studio.worker.lineup
+        sent = "Photos" if lineup.photos_go_to else "Captions" if lineup.warning else ""
+        self.sending.setText(sent and f"{sent} leave this computer")
+        self.invitation.show_promise(lineup.warning)
         self._make_room()
         self._menus.update()
 

@@ -9,8 +9,9 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
+from vistdesk.inference.lineup import Lineup
 from vistdesk.story.value import Story
-from vistdesk.worker.messages import Answer, Died, Job, Working
+from vistdesk.worker.messages import Answer, Died, Job, Warned, Working
 
 REAL_MODELS = "vistdesk.inference.loading:load_models"
 """Given by name, so that only the worker imports it."""
@@ -18,11 +19,11 @@ _NICENESS = 10
 """The models use every core, and the window comes first."""
 
 
-def _serve(connection: Connection, loader: str, device: str) -> None:
+def _serve(connection: Connection, loader: str, lineup: Lineup) -> None:
     """Runs in the new process, which alone needs the pipeline."""
     from vistdesk.worker.process import serve
 
-    serve(connection, loader, device)
+    serve(connection, loader, lineup)
 
 
 class Worker:
@@ -33,7 +34,7 @@ class Worker:
         self._running: tuple[BaseProcess, Connection, ThreadPoolExecutor] | None = None
         self._revision = 0
         self.busy = False
-        self.wanted_device = "auto"
+        self.lineup = Lineup()
         """Counts from the next process on."""
 
     @property
@@ -44,7 +45,7 @@ class Worker:
         if not self._running:
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            arguments = theirs, self._loader, self.wanted_device
+            arguments = theirs, self._loader, self.lineup
             process = context.Process(target=_serve, args=arguments, name="vistdesk-worker", daemon=True)
             process.start()
             if sys.platform != "win32" and process.pid:
@@ -62,13 +63,15 @@ class Worker:
             self.busy = False
             self._send(None)
 
-    def poll(self) -> list[Answer | Died]:
+    def poll(self) -> list[Answer | Warned | Died]:
         """The answers to the job in hand that have arrived, and word of the process's death."""
-        answers: list[Answer | Died] = []
+        answers: list[Answer | Warned | Died] = []
         try:
             while self._running and self._running[1].poll():
-                answer: Answer = self._running[1].recv()
-                if self.busy and answer.revision == self._revision:
+                answer: Answer | Warned = self._running[1].recv()
+                if isinstance(answer, Warned):
+                    answers.append(answer)
+                elif self.busy and answer.revision == self._revision:
                     answers.append(answer)
                     self.busy = isinstance(answer, Working)
         except (EOFError, OSError):

@@ -41,6 +41,13 @@ class Failed:
 
 
 @dataclass(frozen=True)
+class Warned:
+    """Worth saying whichever job it came from."""
+
+    message: str
+
+
+@dataclass(frozen=True)
 class Died:
     """From the client, when the process has gone."""
 

@@ -5,18 +5,17 @@ import os
 import pkgutil
 import signal
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 
-from vistdesk import pipeline
+from vistdesk.engine import Engine
 from vistdesk.errors import VistdeskError
-from vistdesk.inference.protocols import Models
+from vistdesk.inference.lineup import Lineup
 from vistdesk.logs import log_file, start_log
 from vistdesk.progress import Progress
-from vistdesk.worker.messages import Failed, Finished, Job, Working
+from vistdesk.worker.messages import Failed, Finished, Job, Warned, Working
 
 log = logging.getLogger(__name__)
 
@@ -25,13 +24,12 @@ class _Superseded(BaseException):
     """Not an Exception, so that it passes through the libraries that report progress."""
 
 
-def serve(connection: Connection, loader: str, device: str) -> None:
+def serve(connection: Connection, loader: str, lineup: Lineup) -> None:
     """Answer jobs until the window goes away. None in place of a job cancels the one in hand."""
     start_log("worker")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the window too, which decides
     inbox: SimpleQueue[Job | None] = SimpleQueue()
     threading.Thread(target=_receive, args=(connection, inbox), daemon=True).start()
-    models: Models | None = None
 
     def interrupt() -> None:
         if not inbox.empty():
@@ -39,17 +37,16 @@ def serve(connection: Connection, loader: str, device: str) -> None:
 
     def report(job: Job, progress: Progress) -> None:
         interrupt()
-        connection.send(Working(job.revision, progress, models.device if models else ""))
+        connection.send(Working(job.revision, progress, engine.device))
 
-    load: Callable[..., Models] = pkgutil.resolve_name(loader)
+    engine = Engine(lineup, pkgutil.resolve_name(loader), lambda text: connection.send(Warned(text)), interrupt)
     while True:
         if (job := inbox.get()) is None:
             continue
         try:
             interrupt()
-            models = models or load(device, partial(report, job), interrupt)
-            steps = pipeline.update(job.story, models, job.copies, write=job.write)
-            connection.send(Finished(job.revision, pipeline.run(steps, partial(report, job))[0], models.device))
+            story, _ = engine.update(job.story, job.copies, partial(report, job), write=job.write)
+            connection.send(Finished(job.revision, story, engine.device))
         except _Superseded:
             continue
         except VistdeskError as error:

@@ -1,0 +1,47 @@
+from tests.scripted import Scripted, tell
+from vistdesk.inference.lineup import Lineup
+from vistdesk.ui import studio
+from vistdesk.ui.preferences import SettingsDialog
+
+
+def test_a_server_is_used_only_once_confirmed_and_the_window_says_what_leaves(start):
+    user = start()
+    assert "never leave" in user.window.invitation.lead.text()
+    user.press("Ctrl+,")
+    dialog = user.window.findChild(SettingsDialog)
+    models = dialog.models
+    models.fields["captioner_server"].setText("not an address")
+    assert ("not a server's address" in models.verdict.text(), models.use.isEnabled()) == (True, False)
+    models.fields["captioner_server"].setText("gpu.example:8080")
+    models.fields["writer"].setText("My models, old/big")
+    assert "photos leave this computer" in models.verdict.text()
+    assert user.session.studio.worker.lineup == Lineup()
+    user.click(models.use)
+    dialog.reject()
+    for window in (user.window, start().window):
+        assert window.session.studio.worker.lineup == Lineup(
+            writer="My models, old/big", captioner_server="gpu.example:8080"
+        )
+        assert window.sending.text() == "Photos leave this computer"
+        assert "sent to gpu.example" in window.invitation.lead.text()
+
+
+def test_when_the_cards_memory_runs_out_the_story_carries_on_on_the_cpu(start, album, home):
+    (home / "small-card").touch()
+    user = start()
+    user.drop(album())
+    draft = user.session.story
+    user.generate()
+    assert "ran out of memory" in user.warning
+    assert user.window.device.text() == "Running on cpu"
+    assert user.session.story == tell(draft, Scripted().models(), user.session.library.copies)
+
+
+def test_an_idle_card_is_freed_and_used_again(start, album, monkeypatch):
+    monkeypatch.setattr(studio, "IDLE_MILLISECONDS", 50)
+    user = start()
+    user.drop(album(2))
+    user.wait()
+    user.until(lambda: user.session.studio.worker.pid is None)
+    user.generate()
+    assert (user.session.story.is_told, user.warning) == (True, "")

@@ -1,0 +1,60 @@
+"""Hold the models, and bring stories up to date with them. If a GPU's memory runs out, carry on on the CPU."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from vistdesk import pipeline
+from vistdesk.errors import is_out_of_memory
+from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.protocols import Models
+from vistdesk.progress import Progress
+from vistdesk.story.value import Story
+
+log = logging.getLogger(__name__)
+
+Report = Callable[[Progress], object]
+Loader = Callable[[Lineup, Report, Callable[[], object]], Models]
+
+
+class Engine:
+    def __init__(
+        self,
+        lineup: Lineup,
+        load: Loader,
+        warn: Callable[[str], object],
+        interrupt: Callable[[], object] = lambda: None,
+    ) -> None:
+        self._lineup, self._load, self._warn, self._interrupt = lineup, load, warn, interrupt
+        self._models: Models | None = None
+
+    @property
+    def device(self) -> str:
+        """Empty until the models are loaded."""
+        return self._models.device if self._models else ""
+
+    def update(
+        self, story: Story, copies: Path, report: Report, *, write: bool = True
+    ) -> tuple[Story, dict[str, float]]:
+        """Give the story, and the seconds of each stage."""
+
+        def keep(progress: Progress) -> None:
+            nonlocal story
+            story = progress.story or story
+            report(progress)
+
+        while True:
+            try:
+                started = time.perf_counter()
+                self._models = self._models or self._load(self._lineup, report, self._interrupt)
+                loading = time.perf_counter() - started
+                story, stages = pipeline.run(pipeline.update(story, self._models, copies, write=write), keep)
+                return story, {"load": loading} | stages
+            except RuntimeError as error:
+                if self._lineup.device == "cpu" or not is_out_of_memory(error):
+                    raise
+                log.warning("%s", str(error))
+            self._models, self._lineup = None, replace(self._lineup, device="cpu")
+            self._warn("The graphics card ran out of memory, so the story carries on, more slowly, on the processor.")

@@ -1,0 +1,28 @@
+"""Read a model's settings and weights from its folder, one tensor at a time."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import safe_open
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    folder: Path
+    prefix: str = ""
+
+    @property
+    def config(self) -> Any:
+        return json.loads((self.folder / "config.json").read_bytes())
+
+    def under(self, prefix: str) -> "Checkpoint":
+        return replace(self, prefix=f"{self.prefix}{prefix}.")
+
+    def __getitem__(self, name: str) -> torch.Tensor:
+        """In float32. The file is mapped anew each time, so that the pages read do not add up in memory."""
+        with safe_open(self.folder / "model.safetensors", "pt") as file:
+            tensor: torch.Tensor = file.get_tensor(self.prefix + name).to(torch.float32, copy=True)
+        return tensor

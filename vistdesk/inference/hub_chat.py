@@ -1,0 +1,82 @@
+"""Ask any model that transformers can run."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from PIL.Image import Image
+from transformers import (
+    AutoConfig,
+    AutoModelForCausalLM,
+    AutoModelForImageTextToText,
+    AutoModelForSeq2SeqLM,
+    AutoProcessor,
+    AutoTokenizer,
+)
+
+from vistdesk.errors import VistdeskError
+from vistdesk.inference.kernels import Kernel
+from vistdesk.story.instructions import Turn
+
+
+class HubChat:
+    def __init__(
+        self, source: str, kernel: Kernel, interrupt: Callable[[], object], *, sees: bool, local_files_only: bool
+    ) -> None:
+        self.name, self._interrupt = f"The model {source}", interrupt
+        options = {"local_files_only": local_files_only, "trust_remote_code": False}
+        self._is_seq2seq = AutoConfig.from_pretrained(source, **options).is_encoder_decoder
+        self._reader: Any = (AutoProcessor if sees else AutoTokenizer).from_pretrained(source, **options)
+        if sees and not (self._reader.chat_template and hasattr(self._reader, "image_processor")):
+            raise VistdeskError(f"{self.name} cannot be asked about a photo. Choose one that chats about pictures.")
+        if sees and kernel.device.type == "cpu":  # a photo in 17 tiles would take minutes
+            self._reader.image_processor.do_image_splitting = False
+        kind = (
+            AutoModelForImageTextToText if sees else AutoModelForSeq2SeqLM if self._is_seq2seq else AutoModelForCausalLM
+        )
+        self._model: Any = kind.from_pretrained(source, dtype=kernel.dtype, use_safetensors=True, **options)
+        self._model.to(kernel.device)
+        self._tokenizer = self._reader.tokenizer if sees else self._reader
+
+    @torch.inference_mode()
+    def answers(
+        self, turns: Sequence[Turn], max_tokens: int, count: int = 1, seed: int = 0, picture: Image | None = None
+    ) -> list[str]:
+        inputs = self._inputs([Turn(turn.role, self._plain(turn.text)) for turn in turns], picture)
+        length = inputs["input_ids"].shape[1]
+        if length + max_tokens > getattr(self._model.config.get_text_config(), "max_position_embeddings", torch.inf):
+            raise VistdeskError(f"{self.name} cannot read a prompt of {length:,} tokens. Choose another.")
+        sampling = {"temperature": 0.8, "top_p": 0.9, "num_return_sequences": count} if count > 1 else {}
+        start = 0 if self._is_seq2seq else length
+
+        def stop(tokens: torch.Tensor, scores: object, **_: object) -> torch.Tensor:
+            self._interrupt()
+            return torch.zeros(len(tokens), dtype=torch.bool, device=tokens.device)
+
+        torch.manual_seed(seed)
+        tokens = self._model.generate(
+            **inputs.to(self._model.device),
+            max_new_tokens=max_tokens,
+            num_beams=1,
+            do_sample=count > 1,
+            stopping_criteria=[stop],
+            **sampling,
+        )
+        return list(self._tokenizer.batch_decode(tokens[:, start:], skip_special_tokens=True))
+
+    def _inputs(self, turns: Sequence[Turn], picture: Image | None) -> Any:
+        if not self._reader.chat_template:
+            return self._reader("\n".join(turn.text for turn in turns) + "\n", return_tensors="pt")
+        messages: list[Any] = [{"role": turn.role, "content": turn.text} for turn in turns]
+        if picture:
+            messages[-1]["content"] = [{"type": "image", "image": picture}, {"type": "text", "text": turns[-1].text}]
+        thinking = {"enable_thinking": False} if "enable_thinking" in str(self._reader.chat_template) else {}
+        return self._reader.apply_chat_template(
+            messages, add_generation_prompt=True, tokenize=True, return_dict=True, return_tensors="pt", **thinking
+        )
+
+    def _plain(self, text: str) -> str:
+        """A user's text may spell a special token, and must stay text."""
+        for token in self._tokenizer.added_tokens_decoder.values():
+            text = text.replace(token.content, " ".join(token.content)) if token.special else text
+        return text

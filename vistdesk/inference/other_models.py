@@ -1,0 +1,49 @@
+"""Load a model of the user's choice by its Hugging Face name or its folder. None of its own code is run."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from huggingface_hub import try_to_load_from_cache
+from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
+
+from vistdesk.errors import VistdeskError, is_out_of_memory
+from vistdesk.progress import Progress
+
+log = logging.getLogger(__name__)
+Loaded = TypeVar("Loaded")
+
+
+def load_other(
+    role: str, name: str, load: Callable[..., Loaded], report: Callable[[Progress], object]
+) -> tuple[Loaded, tuple[str, str]]:
+    """`load` takes a source and `local_files_only`. Gives the model, and its name and revision."""
+    folder = Path(name).expanduser()
+    try:
+        if folder.is_dir():
+            return load(str(folder), local_files_only=True), (folder.resolve().name, "folder")
+        try:
+            validate_repo_id(name)
+        except ValueError:
+            raise VistdeskError(f"The {role} {name} is neither a folder nor a name such as owner/model.") from None
+        try:
+            model = load(name, local_files_only=True)
+        except Exception as error:  # what a half-fetched model raises depends on the file that is missing
+            if is_out_of_memory(error):
+                raise
+            report(Progress("download", 0, 0))
+            model = load(name, local_files_only=False)
+            report(Progress("load"))
+        return model, (name, Path(str(try_to_load_from_cache(name, "config.json"))).parent.name)
+    except Exception as error:  # any of hundreds of architectures may raise anything
+        if isinstance(error, VistdeskError) or is_out_of_memory(error):
+            raise
+        log.exception("loading %s", name)
+        raise VistdeskError(f"The {role} {name} cannot be loaded: {_cause(error)}") from error
+
+
+def _cause(error: Any) -> str:
+    if "trust_remote_code" in str(error):
+        return "it needs code of its own, which vistdesk never runs."
+    return str(error).strip().partition("\n")[0][:300] or repr(error)

@@ -1,0 +1,83 @@
+"""A captioner and a writer made of a model that was not trained for vistdesk, and is told what to do."""
+
+from collections.abc import Sequence
+
+from PIL.Image import Image
+
+from vistdesk.errors import VistdeskError
+from vistdesk.inference.protocols import Chat, Sight
+from vistdesk.story import captions, instructions
+from vistdesk.story.instructions import Turn, first_line, first_sentence
+from vistdesk.story.limits import MAX_DETAIL, MAX_SENTENCE
+from vistdesk.story.prompts import Beat, Brief, Cost, Draft, Told
+from vistdesk.story.rules import is_whole
+from vistdesk.story.words import content_words, themes_in
+
+_DRAFTS = 4
+_SCORE = -1.0
+"""Not every server gives log-probabilities, so the critic alone chooses among the drafts."""
+
+
+class PromptedCaptioner:
+    def __init__(self, chat: Chat) -> None:
+        self._chat = chat
+
+    def see(self, pictures: Sequence[Image]) -> Sequence[Sight]:
+        return [self._see(picture) for picture in pictures]
+
+    def occasion_odds(self, pictures: Sequence[Image], occasions: Sequence[str]) -> Sequence[Sequence[float]]:
+        return []
+
+    def _see(self, picture: Image) -> Sight:
+        answers = self._chat.answers([Turn("user", instructions.DESCRIBE)], 60, picture=picture)
+        (first,) = _usable(self._chat, [first_sentence(answer)[: MAX_DETAIL - 1] for answer in answers], 2)
+        caption = captions.tidied(first, finished=is_whole(first))
+        return Sight(caption, themes_in(caption, captions.without_sign_text(answers[0]).rpartition(".")[0]))
+
+
+class PromptedWriter:
+    def __init__(self, chat: Chat) -> None:
+        self._chat = chat
+
+    def forget(self) -> None:
+        """It keeps nothing between requests."""
+
+    def occasions(self, captions: Sequence[str]) -> Sequence[Draft]:
+        answers = map(first_line, self._chat.answers(instructions.for_occasion(captions), 8))
+        return [Draft(answer.rstrip(".").lower(), _SCORE) for answer in answers if _is_short(answer, 5)]
+
+    def sentences(self, brief: Brief, told: Told, beat: Beat, successor: str, cost: Cost, seed: int) -> Sequence[Draft]:
+        room = 45 + len(" ".join([*beat.mention, beat.note]))
+        return self._sentences(instructions.for_sentence(brief, told, beat, successor), room, seed)
+
+    def bridges(self, gaps: Sequence[tuple[Brief, Told, str, Cost]], seed: int) -> Sequence[Sequence[Draft]]:
+        return [self._sentences(instructions.for_bridge(brief, told, idea), 40, seed) for brief, told, idea, _ in gaps]
+
+    def titles(self, brief: Brief, told: Told, seed: int) -> Sequence[Draft]:
+        answers = self._chat.answers(instructions.for_title(brief, told), 16, _DRAFTS, seed)
+        titles = _usable(self._chat, [first_line(answer)[:MAX_DETAIL].rstrip(".") for answer in answers], 1)
+        return [Draft(title, _SCORE, _is_short(title, 8)) for title in titles]
+
+    def _sentences(self, turns: Sequence[Turn], max_tokens: int, seed: int) -> list[Draft]:
+        answers = self._chat.answers(turns, max_tokens, _DRAFTS, seed)
+        texts = _usable(self._chat, [first_sentence(answer)[:MAX_SENTENCE] for answer in answers], 3)
+        return [Draft(text, _SCORE, is_whole(text)) for text in texts]
+
+
+def _is_short(text: str, most_words: int) -> bool:
+    return bool(content_words(text)) and len(text.split()) <= most_words and len(text) <= 10 * most_words
+
+
+def _usable(chat: Chat, texts: Sequence[str], fewest_words: int) -> list[str]:
+    """Those that are mostly letters, in so many different words."""
+    usable = [
+        text
+        for text in texts
+        if text.isprintable()
+        and len(set(text.split())) >= max(fewest_words, len(text.split()) / 2)
+        and sum(map(str.isalnum, text)) > 0.55 * len(text)
+    ]
+    if not usable:
+        said = next((f"nonsense ({text[:60]!r})" for text in texts if text), "nothing")
+        raise VistdeskError(f"{chat.name} answered {said}. Choose a model that follows instructions promptly.")
+    return usable

@@ -1,0 +1,95 @@
+"""Run SmolVLM's vision encoder, a SigLIP transformer, with the device's kernel and with `spread` vectors.
+
+Whatever is added to the vectors has its mean taken out first, so a layer norm has only their length left to set.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+import torch
+from PIL.Image import Image, Resampling
+from torch.nn.functional import gelu, scaled_dot_product_attention
+
+from vistdesk.inference.checkpoint import Checkpoint
+from vistdesk.inference.int8 import BLOCK, HADAMARD, spread, spread_columns
+from vistdesk.inference.kernels import Kernel, Product, bounded, units
+
+_ROWS_AT_ONCE = 256
+"""The wide values of so many patches fit a CPU's cache."""
+
+
+def _centred(weight: torch.Tensor) -> torch.Tensor:
+    """A matrix whose columns are to be added to the vectors."""
+    return spread_columns(weight - weight.mean(0))
+
+
+def _attended(queries: torch.Tensor, keys: torch.Tensor, values: torch.Tensor) -> torch.Tensor:
+    if queries.device.type == "cpu" and queries.dtype == torch.bfloat16:  # the fused kernel is half as fast
+        heads = zip(queries * BLOCK**-0.5, keys.mT, values, strict=True)
+        return torch.stack([(query @ key).softmax(1) @ value for query, key, value in heads])
+    return scaled_dot_product_attention(queries[None], keys[None], values[None])[0]
+
+
+class _Layer:
+    def __init__(self, layer: Checkpoint, kernel: Kernel) -> None:
+        def normed(norm: str, weight: torch.Tensor, bias: torch.Tensor) -> Product:
+            gain, shift = layer[f"{norm}.weight"], layer[f"{norm}.bias"]
+            return kernel.product_of_units(spread(weight * gain), bias + weight @ shift)
+
+        def added(name: str) -> tuple[Product, torch.Tensor]:
+            bias = _centred(layer[f"{name}.bias"][:, None]).T
+            return kernel.product(_centred(spread(layer[f"{name}.weight"]))), kernel.placed(bias)
+
+        def qkv(kind: str) -> torch.Tensor:
+            query, key, value = (layer[f"self_attn.{part}_proj.{kind}"] for part in "qkv")
+            return torch.cat([query, key, spread_columns(value)])
+
+        self.qkv = normed("layer_norm1", qkv("weight"), qkv("bias"))
+        self.out, self.out_bias = added("self_attn.out_proj")
+        self.up = normed("layer_norm2", layer["mlp.fc1.weight"], layer["mlp.fc1.bias"])
+        self.down, self.down_bias = added("mlp.fc2")
+
+
+class VisionEncoder:
+    def __init__(self, checkpoint: Checkpoint, kernel: Kernel) -> None:
+        config: Any = checkpoint.config["vision_config"]
+        model = checkpoint.under("model.vision_model")
+        self._kernel, self._merged = kernel, checkpoint.config["scale_factor"]
+        self._side, self._patch = config["image_size"], config["patch_size"]
+        self._least = kernel.placed(torch.tensor(config["layer_norm_eps"] * config["hidden_size"]).sqrt())
+        self._hadamard = kernel.placed(HADAMARD)
+        self._patches = kernel.placed(_centred(model["embeddings.patch_embedding.weight"].flatten(1)).T)
+        places = model["embeddings.position_embedding.weight"] + model["embeddings.patch_embedding.bias"]
+        self._places = kernel.placed(_centred(places.T).T)
+        with ThreadPoolExecutor(min(torch.get_num_threads(), 4)) as threads:
+            layers = (model.under(f"encoder.layers.{i}") for i in range(config.get("num_hidden_layers", 12)))
+            self._layers = list(threads.map(lambda layer: _Layer(layer, kernel), layers))
+        connector = checkpoint["model.connector.modality_projection.proj.weight"]
+        gain, shift = (model[f"post_layernorm.{kind}"] for kind in ("weight", "bias"))
+        count = self._merged**2
+        self._connector = kernel.product_of_units(
+            spread(connector * gain.repeat(count)), connector @ shift.repeat(count)
+        )
+
+    @torch.inference_mode()
+    def encode(self, picture: Image) -> torch.Tensor:
+        """The vectors that stand for an RGB picture in a prompt."""
+        patch, grid = self._patch, self._side // self._patch
+        pixels = np.array(picture.resize((self._side, self._side), Resampling.LANCZOS))
+        square = self._kernel.placed(torch.from_numpy(pixels)).div_(127.5).sub_(1)
+        patches = square.view(grid, patch, grid, patch, 3).permute(0, 2, 4, 1, 3).reshape(grid * grid, -1)
+        vectors = torch.addmm(self._places, patches, self._patches)
+        for layer in self._layers:
+            qkv = layer.qkv(units(vectors, self._least)).to(self._kernel.dtype)
+            heads = qkv.view(len(vectors), 3, -1, BLOCK).permute(1, 2, 0, 3).contiguous()
+            mixed = _attended(*heads).transpose(0, 1).reshape(vectors.shape)
+            rows, scale = bounded(mixed.float())
+            vectors.addcmul_(layer.out(rows), scale).add_(layer.out_bias)
+            for part in vectors.split(_ROWS_AT_ONCE if self._kernel.bits else len(vectors)):
+                wide = gelu(layer.up(units(part, self._least)), approximate="tanh")
+                rows, scale = bounded(spread(wide, self._hadamard))
+                part.addcmul_(layer.down(rows), scale).add_(layer.down_bias)
+        side = grid // self._merged
+        squares = units(vectors, self._least).view(side, self._merged, side, -1).transpose(1, 2)
+        return self._connector(squares.reshape(side * side, -1) / self._merged)
