@@ -93,7 +93,7 @@ def searches(window: Window) -> list[float]:
 
 def fill(library: store.Library, story: Story) -> None:
     """Copies of the story, with the corpus's titles and sentences, in one transaction."""
-    with library._transaction() as db:
+    with library._file.writing() as db:
         for told in islice(cycle(read_corpus()), STORIES - 1):
             story = replace(story, title=Text(told.title))
             for moment, photo in zip(story.moments, told.photos, strict=False):

@@ -1,4 +1,7 @@
 import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -28,6 +31,17 @@ def shared():
     if not (folder / "albums").is_dir():
         pytest.skip("the real albums and camera files are not in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def wheel_file(tmp_path_factory):
+    root, source = Path(__file__).parents[1], tmp_path_factory.mktemp("source")
+    for name in ("vistdesk", "models", "resources"):
+        shutil.copytree(root / name, source / name, ignore=shutil.ignore_patterns("__pycache__", "checkpoints"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(root / name, source)
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation"], cwd=source, check=True)
+    return next((source / "dist").glob("*.whl"))
 
 
 @pytest.fixture

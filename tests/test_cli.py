@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -88,6 +89,35 @@ def test_a_story_outlives_its_originals(run, album, tmp_path):
     assert run("export", 1, tmp_path / "a.html", "--length", 9).exit_code == 0
     assert (tmp_path / "a.html").read_text(encoding="utf-8").count("Then came") == 4
     assert len(run("show", 1, "--length", 6).stdout.splitlines()) == 2 + 6
+
+
+def test_a_story_file_comes_back_equal_in_a_new_library(run, tmp_path, home, monkeypatch):
+    run("tell", make_trip(tmp_path / "trip"), "--pick", 14, "--companions", 1)
+    shown = run("show", 1, "--json", "--length", 20).stdout
+    for name in ("a.vistdesk", "a.json"):
+        assert "GPS positions" in run("export", 1, tmp_path / name, "--length", 20).stderr
+    assert (tmp_path / "a.json").read_text(encoding="utf-8") == shown
+    monkeypatch.setenv("VISTDESK_HOME", str(tmp_path / "new"))
+    assert run("import", tmp_path / "a.vistdesk", "--json").stdout == run("show", 1, "--json").stdout == shown
+    assert sorted(os.listdir(tmp_path / "new" / "photos")) == sorted(os.listdir(home / "photos"))
+
+
+def test_deleting_removes_the_copies_that_no_other_story_uses(run, album, home):
+    paths = album(3)
+    run("tell", *paths, "--title", "Secret")
+    run("tell", paths[0])
+    assert (run("delete", 1).exit_code, Library().find()) == (1, [2, 1])
+    assert run("delete", 1, "--yes").stderr == "Deleted story 1.\n"
+    assert (len(os.listdir(home / "photos")), Library().find()) == (1, [2])
+    assert b"Secret" not in (home / "library.db").read_bytes()
+    with Library().open_for_undo():
+        assert "when the last window closes" in run("delete", 2, "--yes").stderr
+    assert not os.listdir(home / "photos")
+    assert all(path.exists() for path in paths)
+
+
+def test_a_server_elsewhere_is_announced(run, album):
+    assert "photos leave this computer" in run("tell", *album(1), "--captioner-server", "gpu.example").stderr
 
 
 def test_each_loads_once_and_goes_on_past_a_bad_album(run, loads, album, tmp_path, home):

@@ -8,18 +8,33 @@ import sys
 import pytest
 
 from tests.drawn import draw_a_day
+from vistdesk.export.formats import FORMATS
 
 pytestmark = pytest.mark.real_models
 
 
-def vistdesk(*arguments, **environment):
-    command = [sys.executable, "-m", "vistdesk", *map(str, arguments)]
-    result = subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | environment, check=False)
-    assert result.returncode == 0, result.stderr
+WATCHED = """
+import os, sys
+def refuse(event, details):
+    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
+        print(event, details, file=sys.stderr, flush=True)
+        os._exit(9)
+sys.addaudithook(refuse)
+import vistdesk.cli, vistdesk.models, vistdesk.resources
+assert all(m.__file__.startswith(os.getcwd()) for m in (vistdesk.cli, vistdesk.models, vistdesk.resources))
+vistdesk.cli.main()
+"""
+
+
+def vistdesk(*arguments, installed=None, status=0, **environment):
+    """From the checkout or, ended by any use of the network, from the folder where it is `installed`."""
+    command = [sys.executable, *(["-c", WATCHED] if installed else ["-m", "vistdesk"]), *map(str, arguments)]
+    result = subprocess.run(command, cwd=installed, capture_output=True, encoding="utf-8", env=os.environ | environment)
+    assert result.returncode == status, result.stderr
     return [json.loads(line) for line in result.stdout.splitlines()]
 
 
-def test_the_real_models_tell_a_story_and_tell_it_again_offline(tmp_path):
+def test_the_real_models_tell_a_story_and_the_wheel_tells_it_again_without_the_network(tmp_path, wheel_file):
     day = draw_a_day(tmp_path / "day")
     details = ("--people", "my sister Maya", "--place", "Lisbon")
     (story,) = vistdesk("tell", day, "--json", "--length", 5, *details)
@@ -38,8 +53,15 @@ def test_the_real_models_tell_a_story_and_tell_it_again_offline(tmp_path):
     assert story["title"]
     assert sum(node["kind"] in ("before", "after") for node in story["graph"]["nodes"]) >= 18
 
-    # In a new process, after another story, without the network.
-    _, again = vistdesk("tell", day / "2-tree.png", day, "--each", *details, HF_HUB_OFFLINE="1")
+    site = tmp_path / "site"
+    subprocess.run(
+        [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "-t", site, wheel_file], check=True
+    )
+    vistdesk("models", installed=site, status=9, HF_HUB_CACHE=str(tmp_path / "empty"), HF_HUB_OFFLINE="0")
+    # In a new process, and after another story.
+    _, again = vistdesk("tell", day / "2-tree.png", day, "--each", *details, installed=site)
+    for known in FORMATS:
+        vistdesk("export", again["id"], tmp_path / f"day{known.suffixes[0]}", installed=site)
     (longest,) = vistdesk("show", again["id"], "--json", "--length", 5)
     assert [longest[key] for key in ("title", "sentences", "graph")] == [
         story[key] for key in ("title", "sentences", "graph")

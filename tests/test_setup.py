@@ -1,6 +1,3 @@
-import shutil
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
@@ -30,19 +27,16 @@ def test_run_py_installs_the_tested_torch():
     assert f"torch=={run.TORCH}" in (ROOT / run.TESTED).read_text().splitlines()
 
 
-def test_the_wheel_holds_the_code_and_weights_but_no_training(tmp_path):
-    source = tmp_path / "source"
-    for name in ("vistdesk", "models", "resources"):
-        shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__", "checkpoints"))
-    for name in ("pyproject.toml", "README.md"):
-        shutil.copy(ROOT / name, source)
-    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation"], cwd=source, check=True)
-    with zipfile.ZipFile(next((source / "dist").glob("*.whl"))) as wheel:
+def test_the_wheel_holds_the_code_and_weights_but_no_training(wheel_file):
+    with zipfile.ZipFile(wheel_file) as wheel:
         names = set(wheel.namelist())
         for model, learnt in TRAINED.items():
             for name in (*learnt, "README.md"):
                 assert wheel.read(f"vistdesk/models/{model}/{name}") == (ROOT / "models" / model / name).read_bytes()
-    assert names >= {f"vistdesk/models/{name}" for name in ("writer/adapter_config.json", "scorer/terms.json")}
+    assert names >= {
+        f"vistdesk/models/{name}"
+        for name in ("writer/adapter_config.json", "writer/examples.json", "scorer/terms.json")
+    }
     assert names >= {path.relative_to(ROOT).as_posix() for path in (ROOT / "vistdesk").rglob("*.py")}
-    assert names >= {f"vistdesk/{path.relative_to(source).as_posix()}" for path in (source / "resources").rglob("*.*")}
+    assert names >= {f"vistdesk/{path.relative_to(ROOT).as_posix()}" for path in (ROOT / "resources").rglob("*.*[!c]")}
     assert not [name for name in names if "/training/" in name or "/corpus/" in name]

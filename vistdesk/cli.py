@@ -16,7 +16,9 @@ from vistdesk import __version__
 from vistdesk.album.gathering import require_photos, staging_folder, summary
 from vistdesk.album.selection import MAX_COMPANIONS, Chosen
 from vistdesk.errors import VistdeskError
-from vistdesk.export.formats import export as export_story
+from vistdesk.export import formats
+from vistdesk.export.archive import read_archive
+from vistdesk.export.job import Job, Paper
 from vistdesk.export.record import photo_record, story_record
 from vistdesk.export.text import as_text
 from vistdesk.inference.lineup import DEVICES, Lineup
@@ -70,7 +72,7 @@ def commands(context: click.Context) -> None:
 @commands.command("open")
 @_paths
 def open_window(paths: tuple[Path, ...]) -> None:
-    """Open the window, with these photos or folders in it."""
+    """Open the window, with these photos, folders or .vistdesk files in it."""
     from vistdesk.ui.display import check_display
 
     check_display()
@@ -173,7 +175,7 @@ def tell(
 @_json
 def show(story_id: int, length: int | None, as_json: bool) -> None:
     """Print a saved story."""
-    _print(stretched(_told(Library(), story_id), length), story_id, as_json)
+    _print(stretched(Library().told(story_id), length), story_id, as_json)
 
 
 @commands.command("list", context_settings={"ignore_unknown_options": True})
@@ -212,11 +214,63 @@ def list_stories(words: tuple[str, ...], as_json: bool) -> None:
 @_story_id
 @click.argument("file", type=_PATH)
 @_length
-def export(story_id: int, file: Path, length: int | None) -> None:
-    """Write a saved story to FILE, as .html or .md."""
+@click.option(
+    "--paper",
+    type=click.Choice(get_args(Paper), case_sensitive=False),
+    default="a4",
+    help="Of a .pdf or .docx. Default: a4.",
+)
+def export(story_id: int, file: Path, length: int | None, paper: Paper) -> None:
+    """Write a saved story to FILE: .html, .pdf, .png, .docx, .md, .txt, .vistdesk, .svg, .graphml or .json."""
     library = Library()
-    export_story(stretched(_told(library, story_id), length), library.copies, file)
-    click.echo(f"Exported story {story_id} to {file}.", err=True)
+    job = Job(stretched(library.told(story_id), length), library.copies, file, story_id, paper)
+    more = len(formats.export(job)) - 1
+    click.echo(f"Exported story {story_id} to {file}" + f", with {more} more beside it" * (more > 0) + ".", err=True)
+    if caution := formats.caution(job):
+        click.echo(caution, err=True)
+
+
+@commands.command("import")
+@click.argument("file", type=_PATH)
+@_json
+def import_story(file: Path, as_json: bool) -> None:
+    """Add a .vistdesk file to the library, and print its story."""
+    with staging_folder() as copies:
+        story = read_archive(file, copies)
+        story_id = Library().add(story, copies)
+    _print(story, story_id, as_json)
+    click.echo(f"Saved as story {story_id}.", err=True)
+
+
+@commands.command()
+@_story_id
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def delete(story_id: int, yes: bool) -> None:
+    """Delete a story for good, with the library's copies of its photos."""
+    library = Library()
+    title = library.get(story_id).title.text
+    if yes or click.confirm(f"Delete story {story_id}, “{title}”, for good?", abort=True, err=True):
+        library.set_deleted(story_id, True)
+        later = "" if library.tidy() else " Its copies of the photos go when the last window closes."
+        click.echo(f"Deleted story {story_id}.{later}", err=True)
+
+
+@commands.command()
+@click.option("--to", "target", type=_PATH, metavar="FOLDER", help="Also copy them there, for an offline computer.")
+@click.option("--from", "source", type=_PATH, metavar="FOLDER", help="Take them from a folder that --to filled.")
+def models(target: Path | None, source: Path | None) -> None:
+    """Download the models now, or carry them to a computer that is offline."""
+    from vistdesk.inference import carrying, downloads
+    from vistdesk.inference.catalog import BASE_MODELS
+    from vistdesk.telling import reported
+
+    with reported() as report:
+        if source:
+            carrying.unpack(BASE_MODELS, source)
+        downloads.fetch(BASE_MODELS, report)
+        if target:
+            carrying.pack(BASE_MODELS, target, report)
+    click.echo(f"The models are in {target or downloads.cache_folder()}.", err=True)
 
 
 @commands.command()
@@ -271,15 +325,6 @@ def _require(paths: tuple[Path, ...]) -> None:
         raise VistdeskError("No photos were given. Name some photos, or a folder of them.")
 
 
-def _told(library: Library, story_id: int) -> Story:
-    story = library.get(story_id)
-    if not story.is_told:
-        raise VistdeskError(
-            f"Story {story_id} is not written to its end yet. Open it in the window and choose Generate."
-        )
-    return story
-
-
 def _highlighted(marked: Marked) -> str:
     text = marked.text
     for start, end in reversed(marked.hits):
@@ -318,6 +363,9 @@ def main() -> None:
     start_log("vistdesk")
     try:
         commands(prog_name="vistdesk")
+    except OSError as error:  # such as a full disk under standard output
+        logging.getLogger(__name__).exception("system error")
+        sys.exit(f"Error: {error.filename or 'the output'}: {error.strerror or error}.")
     except Exception as error:
         logging.getLogger(__name__).exception("unexpected error")
         sys.exit(f"Error: something unexpected went wrong ({error!r}). The details are in {log_file('vistdesk')}.")

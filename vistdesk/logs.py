@@ -22,3 +22,4 @@ def start_log(process: str) -> None:
         )
     logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(name)s: %(message)s", force=True)
     logging.captureWarnings(True)
+    logging.raiseExceptions = False  # or a full disk would put a traceback on standard error for each record

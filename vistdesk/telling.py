@@ -2,7 +2,8 @@
 
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from vistdesk.album.cards import card, read_captions
-from vistdesk.engine import Engine
+from vistdesk.engine import Engine, Report
 from vistdesk.errors import VistdeskError
 from vistdesk.inference.lineup import Lineup
 from vistdesk.inference.loading import load_models
@@ -39,6 +40,23 @@ def captioned_story(captions: Mapping[str, str], copies: Path, settings: Setting
 
 def warn(message: str) -> None:
     tqdm.write(message, sys.stderr)
+
+
+@contextmanager
+def reported() -> Iterator[Report]:
+    on_terminal, shown = sys.stderr.isatty(), None
+    with tqdm(total=100, bar_format="{percentage:3.0f}%|{bar:24}| {desc}", leave=False, disable=not on_terminal) as bar:
+
+        def report(progress: Progress) -> None:
+            nonlocal shown
+            if on_terminal:
+                bar.n = progress.percent
+                bar.set_description_str(progress.label)
+            elif shown != (step := (progress.stage, progress.percent // 10)):  # a log gets a line now and then
+                shown = step
+                print(f"{progress.percent:3}% {progress.label}", file=sys.stderr, flush=True)
+
+        yield report
 
 
 class Teller:
@@ -75,21 +93,7 @@ class Teller:
 
     def tell(self, draft: Story, copies: Path) -> tuple[Story, dict[str, float]]:
         """Give the story, and the seconds of each stage."""
-        on_terminal = sys.stderr.isatty()
-        with tqdm(
-            total=100, bar_format="{percentage:3.0f}%|{bar:24}| {desc}", leave=False, disable=not on_terminal
-        ) as bar:
-            shown = None
-
-            def report(progress: Progress) -> None:
-                nonlocal shown
-                if on_terminal:
-                    bar.n = progress.percent
-                    bar.set_description_str(progress.label)
-                elif shown != (step := (progress.stage, progress.percent // 10)):  # a log gets a line now and then
-                    shown = step
-                    print(f"{progress.percent:3}% {progress.label}", file=sys.stderr, flush=True)
-
+        with reported() as report:
             story, stages = self.engine.update(replace(draft, weights=self._weights), copies, report)
         timings = {"load": 0.0, "read": self._reading} | stages
         return story, {stage: round(seconds, 3) for stage, seconds in timings.items()}

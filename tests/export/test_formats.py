@@ -13,8 +13,9 @@ from PIL import Image
 
 from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export
+from vistdesk.export.job import Job
 from vistdesk.export.markdown import escape
-from vistdesk.export.page import passages
+from vistdesk.export.page import page_of
 from vistdesk.story.edits import turned
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Text
@@ -44,7 +45,7 @@ def test_an_export_holds_the_text_as_text_and_every_photo(story, copies, tmp_pat
     story = story.with_moment(
         replace(story.moments[0], sentence=Text(edited=f"1. {MARKUP}"), caption=Text(edited=MARKUP))
     )
-    export(story, copies, tmp_path / name)
+    export(Job(story, copies, tmp_path / name))
     written = (tmp_path / name).read_text(encoding="utf-8")
     page = Page(written if name.endswith("html") else MarkdownIt().render(written))
     shown = sentences(story)
@@ -67,7 +68,7 @@ def test_a_turned_photo_is_exported_turned_clockwise(story, copies):
     picture = Image.new("RGB", (64, 48))
     picture.paste("white", (0, 0, 16, 16))
     picture.save(copies / photo.copy)
-    exported = Image.open(io.BytesIO(passages(turned(story, photo.id, 1), copies)[0].picture.jpeg))
+    exported = Image.open(io.BytesIO(page_of(turned(story, photo.id, 1), copies).passages[0].picture.jpeg))
     assert exported.size == (48, 64)
     assert min(exported.getpixel((42, 6))) > 200
 
@@ -79,10 +80,10 @@ def test_markdown_shows_any_text_as_it_is(text):
     assert page.text.strip() == " ".join(text.split())
 
 
-@pytest.mark.parametrize(("name", "cause"), [("a.jpg", ".html or .md"), ("nowhere/a.html", "no folder")])
+@pytest.mark.parametrize(("name", "cause"), [("a.jpg", ".html, .pdf"), ("nowhere/a.html", "no folder")])
 def test_a_bad_target_is_named(story, copies, tmp_path, name, cause):
     with pytest.raises(VistdeskError, match=cause):
-        export(story, copies, tmp_path / name)
+        export(Job(story, copies, tmp_path / name))
     assert not (tmp_path / name).exists()
 
 
@@ -93,5 +94,5 @@ def test_a_failed_export_leaves_the_older_file(story, copies, home, monkeypatch)
     (home / "a.html").write_text("older")
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(VistdeskError, match=r"a\.html.*No space left"):
-        export(story, copies, home / "a.html")
+        export(Job(story, copies, home / "a.html"))
     assert [path.read_text() for path in home.iterdir()] == ["older"]

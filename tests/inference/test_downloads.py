@@ -10,7 +10,7 @@ import pytest
 from huggingface_hub import constants
 
 from vistdesk.errors import VistdeskError
-from vistdesk.inference import downloads
+from vistdesk.inference import carrying, downloads
 from vistdesk.inference.catalog import BaseModel
 
 COMMIT = "a" * 40
@@ -96,6 +96,22 @@ def test_an_interrupted_download_resumes_and_is_checked(hub, monkeypatch, damage
     assert hub.starts == (["bytes=1500000-", None] if damaged else ["bytes=1500000-"])
     assert (folder / "model.safetensors").read_bytes() == FILES["model.safetensors"]
     assert reports[-1].done == 3
+
+
+def test_models_are_carried_to_a_computer_that_is_offline(hub, home, monkeypatch):
+    carrying.pack([MODEL], home / "stick", lambda progress: None)
+    assert not [path for path in (home / "stick").rglob("*") if path.is_symlink()]
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(home / "other"))
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    weights = home / "stick" / MODEL.repo / "model.safetensors"
+    weights.write_bytes(b"cut short")
+    with pytest.raises(VistdeskError, match="safetensors was damaged"):
+        carrying.unpack([MODEL], home / "stick")
+    assert downloads.find(MODEL) is None
+    weights.write_bytes(FILES["model.safetensors"])
+    carrying.unpack([MODEL], home / "stick")
+    folder = downloads.fetch([MODEL], pytest.fail)[MODEL]
+    assert (folder.name, {name: (folder / name).read_bytes() for name in FILES}) == (COMMIT, FILES)
 
 
 def test_offline_says_what_is_missing(hub, monkeypatch):

@@ -10,8 +10,9 @@ import pytest
 
 from tests.scripted import tell
 from vistdesk.errors import VistdeskError
+from vistdesk.library.migrations import migrations
 from vistdesk.library.store import Library
-from vistdesk.story.edits import without_photo
+from vistdesk.story.edits import with_title, without_photo
 from vistdesk.story.stretch import sentences, stretched
 
 
@@ -85,11 +86,62 @@ def test_a_damaged_library_is_explained_and_left_alone(home):
     assert (home / "library.db").read_bytes() == b"not a database" * 100
 
 
-def test_a_newer_library_is_refused(home):
-    Library()
-    run_sql(home, "INSERT INTO _sqlite_migrations (migration_set, name, applied_at) VALUES ('vistdesk', 'later', '')")
-    with pytest.raises(VistdeskError, match="newer vistdesk"):
+@pytest.mark.parametrize("kept", [0, 100, 9000])
+def test_a_library_that_was_cut_short_is_explained_and_keeps_its_photos(story, copies, home, kept):
+    Library().add(story, copies)
+    (home / "library.db").write_bytes(rest := (home / "library.db").read_bytes()[:kept])
+    with pytest.raises(VistdeskError, match="is damaged"):
         Library()
+    assert ((home / "library.db").read_bytes(), len(list((home / "photos").iterdir()))) == (rest, 5)
+
+
+def test_damage_deep_in_a_library_stops_all_writing(story, copies, home):
+    Library().add(story, copies)
+    (home / "library.db").write_bytes(damaged := (home / "library.db").read_bytes()[:-8192] + b"\xff" * 8192)
+    library = Library()
+    with pytest.raises(VistdeskError, match="is damaged"):
+        library.add(story, copies)
+    assert not library.tidy()
+    assert (home / "library.db").read_bytes() == damaged
+
+
+def test_another_programs_database_is_left_alone(home):
+    run_sql(home, "CREATE TABLE recipes (name)")
+    before = (home / "library.db").read_bytes()
+    with pytest.raises(VistdeskError, match="holds something else"):
+        Library()
+    assert (home / "library.db").read_bytes() == before
+
+
+def test_a_migration_makes_a_backup_first(story, copies, home, monkeypatch):
+    Library().add(story, copies)
+    assert not (home / "backups").exists()
+    with monkeypatch.context() as later:
+        later.setattr(migrations, "_migrations", list(migrations._migrations))
+        migrations(name="clumsy")(lambda db: db.execute("DELETE FROM stories"))
+        assert Library().find() == Library().find() == []
+    (backup,) = (home / "backups").iterdir()
+    backup.replace(home / "library.db")
+    assert Library().get(1) == story
+
+
+def test_only_anothers_words_and_choices_are_worth_a_second_story(story, copies):
+    library = Library()
+    library.replace(library.add(story, copies), stretched(story, 9), story)
+    library.set_deleted(1, True)
+    assert library.replace(1, mine := with_title(story, "Mine"), story) is None
+    assert library.replace(1, theirs := with_title(story, "Theirs"), story) == 2
+    assert (library.get(1), library.get(2).chapters) == (theirs, mine.chapters)
+
+
+def test_a_newer_library_is_refused(home):
+    running = Library()
+    run_sql(home, "INSERT INTO _sqlite_migrations (migration_set, name, applied_at) VALUES ('vistdesk', 'later', '')")
+    before = (home / "library.db").read_bytes()
+    for use in (Library, lambda: running.set_deleted(1, True)):
+        with pytest.raises(VistdeskError, match="newer vistdesk"):
+            use()
+    assert (home / "library.db").read_bytes() == before
 
 
 def test_the_first_format_still_opens(home):

@@ -5,6 +5,9 @@ from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
+from vistdesk.export.formats import FORMATS, format_of
+from vistdesk.ui.exporting import ExportDialog
+
 PATIENCE = 60_000
 COPY, MOVE = Qt.DropAction.CopyAction, Qt.DropAction.MoveAction
 LEFT = Qt.MouseButton.LeftButton
@@ -81,6 +84,9 @@ class User:
 
     def export(self, path):
         self.click(self.window.header.export)
+        dialog = self.window.findChild(ExportDialog)
+        dialog.formats.setCurrentRow(FORMATS.index(format_of(path)) if path.suffix else 0)
+        self.click(dialog.save)
         self.choose_file(path)
         self.until(lambda: "Exported" in self.window.statusBar().currentMessage())
 

@@ -49,8 +49,15 @@ class Album:
 @contextmanager
 def staging_folder() -> Iterator[Path]:
     """A private folder for the display copies of photos that are in no saved story yet."""
-    with TemporaryDirectory(prefix="vistdesk-", ignore_cleanup_errors=True) as folder:
+    with temporary_folder() as folder:
         yield Path(folder)
+
+
+def temporary_folder() -> TemporaryDirectory[str]:
+    try:
+        return TemporaryDirectory(prefix="vistdesk-", ignore_cleanup_errors=True)
+    except OSError as error:
+        raise VistdeskError(f"No temporary folder can be made: {error.strerror}. The disk may be full.") from error
 
 
 def gather(paths: Sequence[Path], report: Report = unreported, *, by_time: bool = False) -> Album:

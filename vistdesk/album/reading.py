@@ -33,6 +33,10 @@ _UPRIGHT = {
 _DAMAGED = "the image is damaged or cut short"
 _PIECES, _PIECE = 5, 65_536
 _SIDEWAYS = (5, 6, 7, 8)
+# Each decoder has its own kind.
+_DECODING_ERRORS = (
+    OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, OverflowError, struct.error
+)  # fmt: skip
 _LAST_BYTES = {"JPEG": b"\xff\xd9", "MPO": b"\xff\xd9", "PNG": b"IEND\xaeB`\x82"}
 
 pillow_heif.register_heif_opener()
@@ -87,6 +91,19 @@ def display_copy(path: Path) -> bytes:
     return copy.getvalue()
 
 
+def is_display_copy(content: bytes) -> bool:
+    """Whether it is a whole JPEG that is no larger than one."""
+    try:
+        with Image.open(io.BytesIO(content), formats=["JPEG"]) as picture:
+            if max(picture.size) > DISPLAY_SIZE:
+                return False
+            picture.draft(None, (1, 1))
+            picture.load()
+    except _DECODING_ERRORS:
+        return False
+    return True
+
+
 def open_copy(copy: Path, turns: int, side: int = DISPLAY_SIZE) -> Image.Image:
     """A display copy's picture as the user turned it, of at most `side` pixels a side. Raises OSError."""
     with Image.open(copy, formats=["JPEG"]) as picture:
@@ -109,18 +126,7 @@ def _explained(path: Path) -> Iterator[None]:
         ) from None
     except MemoryError:
         raise UnreadableError("there is not enough memory to read it") from None
-    # Each decoder has its own kind.
-    except (
-        OSError,
-        ValueError,
-        SyntaxError,
-        EOFError,
-        RuntimeError,
-        TypeError,
-        LookupError,
-        OverflowError,
-        struct.error,
-    ) as error:
+    except _DECODING_ERRORS as error:
         raise UnreadableError(getattr(error, "strerror", None) or _DAMAGED) from error
 
 

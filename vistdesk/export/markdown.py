@@ -3,28 +3,28 @@
 import hashlib
 import os
 import re
-from pathlib import Path
+from itertools import count
 from urllib.parse import quote
 
-from vistdesk.export.page import passages
-from vistdesk.story.value import Story
+from vistdesk.export.job import Files, Job
+from vistdesk.export.page import page_of
 
 
-def render(story: Story, copies: Path, target: Path) -> dict[Path, bytes]:
-    folder = target.with_name(f"{target.stem}-photos")
-    files = {}
-    blocks = [f"# {escape(story.title.text)}"]
-    for number, passage in enumerate(passages(story, copies), 1):
-        if passage.heading:
-            blocks += [f"## {escape(passage.heading)}", *([escape(passage.dateline)] if passage.dateline else [])]
-        links: list[str] = []
-        for picture in (passage.picture, *passage.companions):
-            # The digest keeps a picture from replacing a different one, be it an older export's or the user's.
-            name = f"{number:02}-{hashlib.sha256(picture.jpeg).hexdigest()[:10]}.jpg"
-            files[folder / name] = picture.jpeg
-            links.append(f"![{'' if links else escape(passage.caption)}]({quote(os.fsencode(folder.name))}/{name})")
-        blocks += [" ".join(links), escape(passage.text)]
-    return files | {target: ("\n\n".join(blocks) + "\n").encode()}
+def render(job: Job) -> Files:
+    page, folder = page_of(job.story, job.copies), job.target.with_name(f"{job.target.stem}-photos")
+    files, numbers = {}, count(1)
+    blocks = [f"# {escape(page.title)}", escape(page.dateline)]
+    for part in page.parts:
+        blocks += [f"## {escape(part.heading)}", escape(part.dateline)] if part.heading else []
+        for passage, number in zip(part.passages, numbers, strict=False):
+            links: list[str] = []
+            for picture in (passage.picture, *passage.companions):
+                # The digest keeps a picture from replacing a different one, be it an older export's or the user's.
+                name = f"{number:02}-{hashlib.sha256(picture.jpeg).hexdigest()[:10]}.jpg"
+                files[folder / name] = picture.jpeg
+                links.append(f"![{'' if links else escape(passage.caption)}]({quote(os.fsencode(folder.name))}/{name})")
+            blocks += [" ".join(links), escape(passage.text)]
+    return files | {job.target: ("\n\n".join(filter(None, blocks)) + "\n").encode()}
 
 
 def escape(text: str) -> str:

@@ -1,6 +1,7 @@
 """What every format for readers starts from: each photo with its paragraph."""
 
 import io
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +12,10 @@ from vistdesk.story.chapters import dateline
 from vistdesk.story.stretch import sentences
 from vistdesk.story.value import Story
 
-_PICTURE_SIZE, _COMPANION_SIZE = 1600, 800
+_BYTES = 225_000
+"""For a photo and its companions, so that 40 of them and a cover stay under 10 MB."""
+_QUALITIES = ((1.0, 82), (1.0, 70), (0.85, 66), (0.7, 62), (0.55, 58), (0.4, 55), (0.25, 50))
+_UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -28,37 +32,71 @@ class Passage:
     caption: str
     text: str
     """The photo's sentence, and the bridge after it if that is shown."""
+
+
+@dataclass(frozen=True)
+class Part:
     heading: str
     dateline: str
-    """Both are empty unless the passage opens one of several chapters."""
+    """Both are empty in a story of one chapter."""
+    passages: list[Passage]
 
 
-def passages(story: Story, copies: Path) -> list[Passage]:
-    told = sentences(story)
-    found: list[Passage] = []
+@dataclass(frozen=True)
+class Page:
+    title: str
+    dateline: str
+    parts: list[Part]
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [passage for part in self.parts for passage in part.passages]
+
+
+def page_of(story: Story, copies: Path, side: int = 1600) -> Page:
+    """A story of few photos gives each more bytes."""
+    told, several = sentences(story), len(story.chapters) > 1
+    allowed = _BYTES * max(40 / len(story.moments), 1) / 1.03
+    parts, number = [], 0
     for chapter in story.chapters:
+        passages = []
         for moment in chapter.moments:
-            opens = len(story.chapters) > 1 and moment is chapter.moments[0]
-            number = len(found)
+            share = allowed / (3 + len(moment.companions))
             passage = Passage(
-                _picture(moment.photo, copies, _PICTURE_SIZE, number),
-                [_picture(photo, copies, _COMPANION_SIZE, number) for photo in moment.companions],
-                moment.caption.text,
-                " ".join(sentence.text for sentence in told if sentence.photo == number),
-                chapter.heading.text if opens else "",
-                dateline(chapter.photos) if opens else "",
+                picture_of(moment.photo, copies, side, 3 * share),
+                [picture_of(photo, copies, side // 2, share) for photo in moment.companions],
+                printable(moment.caption.text),
+                printable(" ".join(sentence.text for sentence in told if sentence.photo == number)),
             )
-            found.append(passage)
-    return found
+            passages.append(passage)
+            number += 1
+        parts.append(
+            Part(printable(chapter.heading.text) * several, printable(dateline(chapter.photos)) * several, passages)
+        )
+    photos = [moment.photo for moment in story.moments]
+    towns = {photo.place for photo in photos if photo.place}
+    return Page(printable(story.title.text), printable(dateline(photos, town=not several or len(towns) == 1)), parts)
 
 
-def _picture(photo: Photo, copies: Path, side: int, number: int) -> Picture:
-    jpeg = io.BytesIO()
+def picture_of(photo: Photo, copies: Path, side: int, most_bytes: float = _BYTES) -> Picture:
     try:
-        picture = open_copy(copies / photo.copy, photo.turns, side)
+        whole = open_copy(copies / photo.copy, photo.turns, side)
     except OSError as error:
-        raise VistdeskError(
-            f"{copies / photo.copy}: the library's copy of photo {number + 1} is missing or damaged."
-        ) from error
-    picture.save(jpeg, "JPEG", quality=82)
+        raise missing_copy(photo, copies) from error
+    whole.info.clear()
+    for scale, quality in _QUALITIES:
+        picture, jpeg = whole.copy(), io.BytesIO()
+        picture.thumbnail((side * scale, side * scale))
+        picture.save(jpeg, "JPEG", quality=quality, optimize=True)
+        if jpeg.tell() <= most_bytes:
+            break
     return Picture(jpeg.getvalue(), picture.width, picture.height)
+
+
+def missing_copy(photo: Photo, copies: Path) -> VistdeskError:
+    return VistdeskError(f"{copies / photo.copy}: the library's copy of {photo.path} is missing or damaged.")
+
+
+def printable(text: str) -> str:
+    """Without the control characters that pasted text may bring, which XML cannot hold."""
+    return _UNPRINTABLE.sub("", text)

@@ -1,12 +1,18 @@
 """A story as the JSON of the command-line contract."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from vistdesk.album.photo import Photo
+from vistdesk.export.job import Files, Job
 from vistdesk.story import stretch
 from vistdesk.story.value import Story
+
+
+def render(job: Job) -> Files:
+    return {job.target: (json.dumps(story_record(job.story, job.story_id), ensure_ascii=False) + "\n").encode()}
 
 
 def photo_record(photo: Photo, companions: Sequence[Photo] = ()) -> dict[str, Any]:

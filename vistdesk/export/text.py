@@ -1,7 +1,12 @@
 """The story's words alone."""
 
+from vistdesk.export.job import Files, Job
 from vistdesk.story.stretch import sentences
 from vistdesk.story.value import Story
+
+
+def render(job: Job) -> Files:
+    return {job.target: (as_text(job.story, " ") + "\n").encode()}
 
 
 def as_text(story: Story, between: str = "\n") -> str:

@@ -2,21 +2,21 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from filelock import FileLock, ReadWriteLock, Timeout
+from filelock import ReadWriteLock
 from sqlite_utils import Database
 
-from vistdesk.atomic import write_atomically
+from vistdesk.atomic import PARTIAL, write_atomically
 from vistdesk.errors import VistdeskError
 from vistdesk.folders import library_folder
-from vistdesk.library import search
-from vistdesk.library.migrations import migrations
+from vistdesk.library import conflicts, search
+from vistdesk.library.database import LibraryFile
 from vistdesk.story.value import Story
 
 UNTITLED = "Untitled story"
@@ -38,56 +38,68 @@ class Entry:
 
 
 class Library:
-    """Each call has its own connection, so any thread or process may use the library."""
+    """Any thread or process may use it."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or library_folder()
         self.copies = self.folder / "photos"
-        self._file = self.folder / "library.db"
-        with self._explained():
-            self.copies.mkdir(parents=True, exist_ok=True)
-            # Two processes that start together would both find the same migrations pending.
-            with FileLock(self.folder / "library.lock"), self._database() as db:
-                if len(migrations.applied(db)) > len(migrations.pending(Database(memory=True))):
-                    raise VistdeskError(f"{self._file} was made by a newer vistdesk. Update vistdesk to open it.")
-                db.enable_wal()
-                migrations.apply(db)
+        self._file = LibraryFile(self.folder, self.copies)
 
     def add(self, story: Story, copies: Path | None = None) -> int:
         """Save a new story and give its ID. The display copies that the library lacks are in `copies`."""
-        with self._transaction() as db:
+        with self._file.writing() as db:
+            self.copies.mkdir(exist_ok=True)
             # The copies go first, so that no row ever names a missing picture.
             for photo in story.photos:
                 if copies and not (self.copies / photo.copy).exists():
                     write_atomically(self.copies / photo.copy, (copies / photo.copy).read_bytes())
             return _insert(db, story)
 
-    def replace(self, story_id: int, story: Story) -> None:
-        """Save a change to a story whose display copies the library already has."""
+    def replace(self, story_id: int, story: Story, base: Story | None = None) -> int | None:
+        """Save a change to a story whose display copies the library already has, even if it was deleted meanwhile.
+
+        If another change was saved since `base`, that becomes a new story, whose ID is given.
+        """
         row = _row(story)
-        with self._transaction() as db:
-            self._update(db, story_id, row)
+        with self._file.writing() as db:
+            stored = base and self._story(db, story_id, "")
+            kept = (
+                _insert(db, conflicts.set_aside(stored))
+                if base and stored and conflicts.would_lose(stored, base, story)
+                else None
+            )
+            self._update(db, story_id, row | {"deleted": False})
             _index(db, story_id, story, row)
+        return kept
 
     def set_deleted(self, story_id: int, deleted: bool) -> None:
         """Hide a story, or bring it back. It goes for good when the last window closes."""
-        with self._transaction() as db:
+        with self._file.writing() as db:
             self._update(db, story_id, {"deleted": deleted})
 
     def get(self, story_id: int) -> Story:
-        with self._database() as db:
-            wanted = [story_id if 0 < story_id <= _LARGEST_ID else 0]
-            row = db.execute("SELECT story FROM stories WHERE id = ? AND NOT deleted", wanted).fetchone()
-        if not row:
-            raise _missing(story_id)
-        try:
-            return msgspec.json.decode(row[0], type=Story)
-        except msgspec.DecodeError as error:
-            raise VistdeskError(f"Story {story_id} in {self._file} is damaged: {error}.") from error
+        with self._file.reading() as db:
+            return self._story(db, story_id, "AND NOT deleted")
+
+    def told(self, story_id: int) -> Story:
+        story = self.get(story_id)
+        if not story.is_told:
+            raise VistdeskError(
+                f"Story {story_id} is not written to its end yet. Open it in the window and choose Generate."
+            )
+        return story
+
+    def stamp(self) -> object:
+        """Changes when anything is saved, by any process. It is cheap enough to poll."""
+        stamps = []
+        for file in (self._file.path, self._file.path.with_name("library.db-wal")):
+            with suppress(OSError):
+                stamps += [(status.st_mtime_ns, status.st_size)] if (status := file.stat()).st_size else []
+        return stamps
 
     def find(self, query: str = "") -> list[int]:
         """The story whose ID the query is, then those that have all its words, the newest first."""
-        with self._database() as db:
+        with self._file.reading() as db:
             if not query.strip():
                 return [row[0] for row in db.execute("SELECT id FROM stories WHERE deleted = 0 ORDER BY id DESC")]
             found = list(db.execute("SELECT id FROM stories WHERE id = ?", [search.story_number(query)]))
@@ -99,7 +111,7 @@ class Library:
     def entries(self, ids: list[int] | None = None, query: str = "") -> list[Entry]:
         """These stories, or all that the query finds, as a list shows them."""
         ids = self.find(query) if ids is None else ids
-        with self._database() as db:
+        with self._file.reading() as db:
             rows = db.query(f"{_LISTED} WHERE id IN (SELECT value FROM json_each(?))", [str(ids)])
             found = {row["id"]: self._entry(row, query) for row in rows}
         return [found[story_id] for story_id in ids if story_id in found]
@@ -107,26 +119,43 @@ class Library:
     @contextmanager
     def open_for_undo(self) -> Iterator[None]:
         """Keep deleted stories and unused copies, which Undo may want. The last to leave removes them."""
-        with self._explained():
-            windows = ReadWriteLock(self.folder / "windows.lock", is_singleton=False)
-            windows.acquire_read()
-        with closing(windows):
-            try:
-                yield
-            finally:
-                windows.release()
-            with suppress(Timeout, VistdeskError), windows.write_lock(blocking=False):  # or the next to leave will
-                self._tidy()
+        with ExitStack() as stack:
+            stack.callback(self.tidy)
+            with suppress(OSError, sqlite3.Error):  # a library that cannot be written can still be read
+                stack.enter_context(closing(windows := self._windows()))
+                stack.enter_context(windows.read_lock())
+            yield
 
-    def _tidy(self) -> None:
-        with self._transaction() as db:
-            for table, column in (("search", "rowid"), ("copies", "story"), ("stories", "id")):
-                db.execute(f"DELETE FROM {table} WHERE {column} IN (SELECT id FROM stories WHERE deleted = 1)")
-        with self._transaction() as db:
-            used = {row[0] for row in db.execute("SELECT name FROM copies")}
-            for copy in self.copies.glob("[0-9a-f]" * 32 + ".jpg"):
-                if copy.name not in used:
-                    copy.unlink()
+    def tidy(self) -> bool:
+        """Remove deleted stories and unused copies for good. False if that has to wait, as for a window to close."""
+        with (
+            suppress(VistdeskError),
+            self._file.explained(),
+            closing(self._windows()) as windows,
+            windows.write_lock(blocking=False),
+        ):
+            with self._file.writing() as db:
+                for table, column in (("search", "rowid"), ("copies", "story"), ("stories", "id")):
+                    db.execute(f"DELETE FROM {table} WHERE {column} IN (SELECT id FROM stories WHERE deleted = 1)")
+            with self._file.writing() as db:
+                used = {row[0] for row in db.execute("SELECT name FROM copies")}
+                for file in (*self.copies.glob("[0-9a-f]" * 32 + ".jpg"), *self.copies.glob(PARTIAL)):
+                    if file.name not in used:
+                        file.unlink()
+            return True
+        return False
+
+    def _windows(self) -> ReadWriteLock:
+        return ReadWriteLock(self.folder / "windows.lock", is_singleton=False)
+
+    def _story(self, db: Database, story_id: int, condition: str) -> Story:
+        wanted = [story_id if 0 < story_id <= _LARGEST_ID else 0]
+        if not (row := db.execute(f"SELECT story FROM stories WHERE id = ? {condition}", wanted).fetchone()):
+            raise _missing(story_id)
+        try:
+            return msgspec.json.decode(row[0], type=Story)
+        except msgspec.DecodeError as error:
+            raise VistdeskError(f"Story {story_id} in {self._file.path} is damaged: {error}.") from error
 
     def _entry(self, row: dict[str, Any], query: str) -> Entry:
         created = datetime.fromisoformat(row["created"])
@@ -145,28 +174,6 @@ class Library:
         changes = ", ".join(f"{column} = :{column}" for column in row)
         if not db.execute(f"UPDATE stories SET {changes} WHERE id = :id", row | {"id": story_id}).rowcount:
             raise _missing(story_id)
-
-    @contextmanager
-    def _database(self) -> Iterator[Database]:
-        with self._explained(), closing(sqlite3.connect(self._file, timeout=15)) as connection:
-            db = Database(connection, execute_plugins=False)
-            db.execute("PRAGMA synchronous = FULL")
-            yield db
-
-    @contextmanager
-    def _transaction(self) -> Iterator[Database]:
-        """Take the write lock first: SQLite fails, without waiting, a reader that turns writer too late."""
-        with self._database() as db, db.conn:
-            db.execute("BEGIN IMMEDIATE")
-            yield db
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except (sqlite3.Error, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
-            raise VistdeskError(f"The library in {self.folder} cannot be used: {cause}.") from error
 
 
 def _missing(story_id: int) -> VistdeskError:

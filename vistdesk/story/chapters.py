@@ -46,12 +46,12 @@ def place_of(photos: Sequence[Photo]) -> str:
     return places.most_common(1)[0][0] if places else ""
 
 
-def dateline(photos: Sequence[Photo]) -> str:
+def dateline(photos: Sequence[Photo], *, town: bool = True) -> str:
     """Such as "Saturday 10 August 2024 · Rome"."""
     days = sorted({photo.day for photo in photos if photo.day})
     ends = [f"{day.day} {day:%B %Y}" for day in dict.fromkeys(days[:1] + days[-1:])]
     when = f"{days[0]:%A} {ends[0]}" if len(days) == 1 else " – ".join(ends)
-    return " · ".join(filter(None, [when, place_of(photos)]))
+    return " · ".join(filter(None, [when, place_of(photos) * town]))
 
 
 def times_of_day(photos: Sequence[Photo]) -> list[str]:

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from vistdesk import __version__
 from vistdesk.album.raw import RAW_SUFFIXES
-from vistdesk.export.formats import FORMATS
+from vistdesk.export.formats import Format
+from vistdesk.folders import resource
 
 _SUFFIXES = [*".jpg .jpeg .png .heic .heif .hif .avif .webp .tif .tiff .gif .bmp .mpo".split(), *sorted(RAW_SUFFIXES)]
 # Some systems' dialogs mind the letter case.
@@ -41,14 +42,20 @@ def ask_for_relations(parent: QWidget, then: Callable[[Path], object]) -> None:
     dialog.open()
 
 
-def ask_where_to_export(parent: QWidget, title: str, then: Callable[[Path], object]) -> None:
-    suffixes = {f"{known.name} (*{known.suffixes[0]})": known.suffixes[0] for known in FORMATS}
+def ask_for_stories(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
+    dialog = _dialog(parent, "Import Story", QStandardPaths.StandardLocation.DocumentsLocation)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.setNameFilter("Stories (*.vistdesk *.VISTDESK)")
+    dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
+    dialog.open()
+
+
+def ask_where_to_export(parent: QWidget, title: str, chosen: Format, then: Callable[[Path], object]) -> None:
     dialog = _dialog(parent, "Export Story", QStandardPaths.StandardLocation.DocumentsLocation)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilters(list(suffixes))
-    dialog.setDefaultSuffix(FORMATS[0].suffixes[0])
-    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(suffixes[name]))
-    dialog.selectFile(file_name(title))
+    dialog.setNameFilter(f"{chosen.name} (*{chosen.suffixes[0]})")
+    dialog.setDefaultSuffix(chosen.suffixes[0])
+    dialog.selectFile(file_name(title) + chosen.suffixes[0])
     dialog.fileSelected.connect(lambda name: then(Path(name)))
     dialog.open()
 
@@ -65,12 +72,7 @@ def show_unexpected(parent: QWidget, error: str, log: Path) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    text = (
-        f"vistdesk {__version__}\n\nTells the story of a day from its photos, on your own computer.\n\n"
-        "The method follows SCO-VIST (Wang, Han and Poon) and Stretch-VST (Hsu et al.). The models build on SmolVLM, "
-        "SmolLM2 and all-MiniLM-L6-v2, on ATOMIC (Sap et al., Hwang et al., CC BY), and on FACTUAL's scene graphs of "
-        "Visual Genome (Krishna et al., CC BY 4.0). Town names come from GeoNames (CC BY 4.0)."
-    )
+    text = f"vistdesk {__version__}\n\n{resource('about.txt').read_text(encoding='utf-8').strip()}"
     box = message_box(parent, QMessageBox.Icon.NoIcon, text)
     box.setIconPixmap(parent.windowIcon().pixmap(64))
     box.open()

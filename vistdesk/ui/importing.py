@@ -16,6 +16,7 @@ from vistdesk.album.photo import Skipped
 from vistdesk.album.picking import Picker, usual_count
 from vistdesk.album.selection import FEW, Chosen, Selection, chosen, everything
 from vistdesk.errors import VistdeskError
+from vistdesk.export.archive import SUFFIX, read_archive
 from vistdesk.story import edits
 from vistdesk.story.limits import MAX_PHOTOS
 from vistdesk.ui.background import Errand
@@ -49,8 +50,14 @@ class Importer(QObject):
     def add(self, paths: Sequence[Path], *, fresh: bool = False, by_time: bool = True) -> None:
         """Add to the story on screen or, if there is none or a `fresh` one is wanted, begin one.
 
-        A file manager gives a drop's files in no order that the user meant, so they go `by_time`.
+        A file manager gives a drop's files in no order that the user meant, so they go `by_time`. A .vistdesk file
+        becomes a story of its own.
         """
+        for path in paths:
+            if path.suffix.lower() == SUFFIX:
+                self.errand.run(partial(self._import, path), self._welcome)
+        if not (paths := [path for path in paths if path.suffix.lower() != SUFFIX]):
+            return
         story = None if fresh else self._session.story
         room = MAX_PHOTOS - (len(story.moments) if story else 0)
         if not room:
@@ -58,6 +65,17 @@ class Importer(QObject):
             return
         then = partial(self._hand_over, self._session.story_id, fresh)
         self.errand.run(partial(self._read, paths, by_time, room), partial(self._ask, then, room))
+
+    def _import(self, path: Path, report: Report) -> int:
+        report("Importing the story", 0, 0)
+        with staging_folder() as copies:
+            story = read_archive(path, copies)
+            report("Importing the story", 0, 0)
+            return self._session.library.add(story, copies)
+
+    def _welcome(self, future: Future[int]) -> None:
+        with self._session.explained():
+            self._session.welcome(future.result())
 
     def _read(
         self, paths: Sequence[Path], by_time: bool, room: int, report: Report

@@ -53,6 +53,7 @@ class Menus:
         self._add("Add Rela&tions…", "", partial(dialogs.ask_for_relations, window, session.add_relations))
         self._add("Forget &My Relations", "", session.forget_relations)
         self._menu.addSeparator()
+        self._add("&Import Story…", "", partial(dialogs.ask_for_stories, window, window.add_photos))
         self._add("&Export…", "Ctrl+E", window.export, self._is_told, [window.header.export])
         self._menu.addSeparator()
         self._add("&Quit", "Ctrl+Q", window.close).setMenuRole(QAction.MenuRole.QuitRole)

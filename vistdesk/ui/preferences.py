@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QLocale, QSettings, Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from vistdesk.errors import VistdeskError
+from vistdesk.export.formats import FORMATS
 from vistdesk.folders import settings_file
 from vistdesk.inference.lineup import Lineup
 from vistdesk.story.value import Settings, Tone, Voice
@@ -39,6 +40,10 @@ class Choice:
 APPEARANCE = Choice("appearance", "Appearance", {"system": "Follow the system", "light": "Light", "dark": "Dark"})
 VOICE = Choice("voice", "Voice of a new story", {"we": "Told as “we”", "I": "Told as “I”", "they": "Told as “they”"})
 TONE = Choice("tone", "Tone of a new story", {"warm": "Warm", "plain": "Plain", "playful": "Playful"})
+FORMAT = Choice("format", "Format", {known.suffixes[0]: known.name for known in FORMATS})
+_PAPERS = [("a4", "A4 paper"), ("letter", "Letter paper")]
+_USES_LETTER = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada, QLocale.Country.Mexico)
+PAPER = Choice("paper", "Paper", dict(_PAPERS[::-1] if _USES_LETTER else _PAPERS))
 DEVICE = Choice(
     "device",
     "Write with",

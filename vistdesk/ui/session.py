@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from vistdesk.album.selection import Chosen
 from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export
+from vistdesk.export.job import Job
 from vistdesk.library.store import UNTITLED, Library
 from vistdesk.progress import Progress
 from vistdesk.relations.sheet import read_sheet
@@ -56,6 +57,8 @@ class Session(QObject):
         """The ID of the selected photo."""
         self.part: Part = "photo"
         self._files = Background(self)
+        self.previews = Background(self)
+        self.shelf.changed_elsewhere.connect(self._catch_up)
         self.shelf.put_back.connect(self._story_changed)
         self.shelf.failed.connect(self.warned)
         self.studio.failed.connect(self.warned)
@@ -83,7 +86,8 @@ class Session(QObject):
         if story_id == self.story_id:
             return
         with self.explained():
-            story = self.shelf.get(story_id) if story_id else None
+            self.shelf.forget([self.story_id, *self.studio.stories])
+            story = self._newest(story_id) if story_id else None
             self.story_id, self.story = story_id, story
             self.photo, self.part = story.moments[0].photo.id if story else "", "photo"
             if story_id and story and not self.working and not all(m.caption.text for m in story.moments):
@@ -127,6 +131,10 @@ class Session(QObject):
             )
             self.history.do("New Story", partial(self._shelve, story_id), True)
 
+    def welcome(self, story_id: int) -> None:
+        """Show a story that has just been imported."""
+        self.history.do("Import Story", partial(self._shelve, story_id), True)
+
     def generate(self) -> None:
         if self.story_id and self.story and not (self.writing or self.story.settled):
             self.history.do("Generate", partial(self._swap, self.story_id), _State(self.story, True))
@@ -156,14 +164,13 @@ class Session(QObject):
             if not self.story:
                 self.noted.emit(f"Deleted “{title}”. Undo brings it back until you quit.")
 
-    def export(self, target: Path) -> None:
-        def done(future: Future[None]) -> None:
+    def export(self, job: Job) -> None:
+        def done(future: Future[list[Path]]) -> None:
             with self.explained():
-                future.result()
-                self.noted.emit(f"Exported to {target}")
+                more = len(future.result()) - 1
+                self.noted.emit(f"Exported to {job.target}" + f", with {more} more beside it" * (more > 0))
 
-        if self.story:
-            self._files.run(partial(export, self.story, self.library.copies, target), done)
+        self._files.run(partial(export, job), done)
 
     def add_relations(self, sheet: Path) -> None:
         def read(future: Future[list[Triple]]) -> None:
@@ -185,6 +192,7 @@ class Session(QObject):
         self.studio.close()
         self.shelf.close()
         self._files.close()
+        self.previews.close(finish=False)
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -222,12 +230,28 @@ class Session(QObject):
 
     def _shelve(self, story_id: int, present: bool) -> bool:
         with self.explained():
+            self.shelf.flush()  # a later save would bring it back
             self.library.set_deleted(story_id, not present)
             if not present:
                 self.studio.want(story_id, None)
             self.library_changed.emit()
             self.open(story_id if present else None if story_id == self.story_id else self.story_id)
         return not present
+
+    def _newest(self, story_id: int) -> Story:
+        """One that the worker has in hand must stay the value that its answers are made from."""
+        return self.shelf.get(story_id) if story_id in self.studio.stories else self.shelf.reread(story_id)
+
+    def _catch_up(self) -> None:
+        """Show what another window or the command line has saved."""
+        self.library_changed.emit()
+        with self.explained():
+            if self.story_id and self.shelf.all_saved and not self.working:
+                if self.story_id not in self.library.find(str(self.story_id)):
+                    self.open(None)
+                    self.noted.emit("The story was deleted elsewhere.")
+                elif self._newest(self.story_id) != self.story:
+                    self._story_changed(self.story_id)
 
     def _story_changed(self, story_id: int) -> None:
         if story_id == self.story_id:

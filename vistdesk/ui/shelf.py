@@ -1,5 +1,6 @@
 """The library as the window uses it: changes are saved behind the user's back, the newest of them only."""
 
+from collections.abc import Collection
 from concurrent.futures import Future
 from functools import partial
 
@@ -11,6 +12,7 @@ from vistdesk.story.value import Story
 from vistdesk.ui.background import Background
 
 _AFTER_PAINTING_MILLISECONDS = 30
+_WATCH_MILLISECONDS = 1000
 
 
 class Shelf(QObject):
@@ -18,15 +20,22 @@ class Shelf(QObject):
     """The story with this ID has a new value, not saved yet."""
     saved = Signal(int)
     failed = Signal(str)
+    changed_elsewhere = Signal()
 
     def __init__(self, library: Library) -> None:
         super().__init__()
         self.library = library
         self._unsaved: dict[int, Story] = {}
+        self._bases: dict[int, Story] = {}
+        """Each story as this window last read or wrote it."""
         self._saving: set[int] = set()
         self._disk = Background(self)
         self._soon = QTimer(self, singleShot=True, interval=_AFTER_PAINTING_MILLISECONDS)
         self._soon.timeout.connect(self._save_all)
+        self._stamp = library.stamp()
+        self._watch = QTimer(self, interval=_WATCH_MILLISECONDS)
+        self._watch.timeout.connect(self._look)
+        self._watch.start()
 
     @property
     def saving(self) -> bool:
@@ -37,7 +46,18 @@ class Shelf(QObject):
         return not self._unsaved
 
     def get(self, story_id: int) -> Story:
-        return self._unsaved.get(story_id) or self.library.get(story_id)
+        """As this window knows it, which is what its next change will be made from."""
+        return self._unsaved.get(story_id) or self._bases.get(story_id) or self.reread(story_id)
+
+    def reread(self, story_id: int) -> Story:
+        """With what was saved elsewhere, unless this window has changes of its own to save."""
+        if story_id not in self._unsaved:
+            self._bases[story_id] = self.library.get(story_id)
+        return self.get(story_id)
+
+    def forget(self, kept: Collection[int | None]) -> None:
+        for story_id in self._bases.keys() - self._unsaved.keys() - set(kept):
+            del self._bases[story_id]
 
     def put(self, story_id: int, story: Story) -> None:
         self._unsaved[story_id] = story
@@ -49,26 +69,44 @@ class Shelf(QObject):
         """Save what is left, now. Raises VistdeskError if that cannot be done."""
         self._disk.wait()
         for story_id, story in self._unsaved.items():
-            self.library.replace(story_id, story)
+            self._write(story_id, story)
 
     def close(self) -> None:
         self._soon.stop()
+        self._watch.stop()
         self._disk.close()
+
+    def _look(self) -> None:
+        if not self.saving and (stamp := self.library.stamp()) != self._stamp:
+            self._stamp = stamp
+            self.changed_elsewhere.emit()
+
+    def _write(self, story_id: int, story: Story) -> int | None:
+        base, seen = self._bases.get(story_id), self.library.stamp() == self._stamp
+        if story is base:
+            return None
+        other = self.library.replace(story_id, story, base)
+        self._bases[story_id] = story
+        if seen and not other:
+            self._stamp = self.library.stamp()
+        return other
 
     def _save_all(self) -> None:
         """That includes those whose last save failed."""
         for story_id in self._unsaved.keys() - self._saving:
             self._saving.add(story_id)
             story = self._unsaved[story_id]
-            self._disk.run(partial(self.library.replace, story_id, story), partial(self._ended, story_id, story))
+            self._disk.run(partial(self._write, story_id, story), partial(self._ended, story_id, story))
 
-    def _ended(self, story_id: int, story: Story, future: Future[None]) -> None:
+    def _ended(self, story_id: int, story: Story, future: Future[int | None]) -> None:
         self._saving.discard(story_id)
         try:
-            future.result()
+            other = future.result()
         except VistdeskError as error:
             self.failed.emit(f"Your latest changes are not saved. {error} You can still export the story.")
             return
+        if other:
+            self.failed.emit(f"This story was changed in another window too. That version is kept as story {other}.")
         if self._unsaved[story_id] is story:
             del self._unsaved[story_id]
         else:

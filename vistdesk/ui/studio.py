@@ -40,6 +40,11 @@ class Studio(QObject):
         self._idle = QTimer(self, interval=IDLE_MILLISECONDS, singleShot=True)
         self._idle.timeout.connect(self._free_the_card)
 
+    @property
+    def stories(self) -> list[int]:
+        """Those that are in hand or waiting."""
+        return list(self._wanted)
+
     def wish(self, story_id: int | None) -> bool | None:
         """True if the story is being written, False if only looked at, and None if neither."""
         return self._wanted.get(story_id or 0)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QMainW
 from vistdesk.album.parallel import described
 from vistdesk.album.reading import open_copy
 from vistdesk.errors import VistdeskError
+from vistdesk.export.job import Job
 from vistdesk.export.text import as_text
 from vistdesk.ui import dialogs, preferences
 from vistdesk.ui.filmstrip import Filmstrip
@@ -126,7 +127,11 @@ class Window(QMainWindow):
 
     def export(self) -> None:
         if story := self.session.story:
-            dialogs.ask_where_to_export(self, story.title.text, self.session.export)
+            from vistdesk.ui.exporting import ExportDialog
+
+            ExportDialog(
+                self, self.session, Job(story, self.session.library.copies, Path(), self.session.story_id)
+            ).open()
 
     def copy_story(self) -> None:
         if story := self.session.story:

@@ -1,0 +1,113 @@
+"""The formats that are laid out, and the graph's."""
+
+import io
+import zipfile
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import networkx as nx
+import numpy as np
+import pytest
+from docx import Document
+from PIL import Image
+from pypdf import PdfReader
+
+from tests.camera import make_trip
+from tests.scripted import tell
+from vistdesk.album.gathering import copied, gather
+from vistdesk.errors import VistdeskError
+from vistdesk.export.formats import FORMATS, caution, export
+from vistdesk.export.job import Job
+from vistdesk.story import edits
+from vistdesk.story.stretch import sentences, stretched
+from vistdesk.story.value import Chapter, new_story
+
+MARKUP = '= Zoë & <b> #read("x") *a* $b$ ]] {{ 1 }}'
+
+
+@pytest.fixture
+def marked(story):
+    photo = story.moments[0].photo.id
+    story = edits.with_caption(edits.with_sentence(story, photo, "photo", f"{MARKUP}\x01"), photo, f"{MARKUP}\x01")
+    return stretched(edits.with_title(story, MARKUP), 7)
+
+
+@pytest.fixture
+def trip(tmp_path, scripted, copies):
+    return tell(new_story(copied(gather([make_trip(tmp_path / "trip")]), copies).photos), scripted.models(), copies)
+
+
+def words_in(path):
+    if path.suffix == ".pdf":
+        return " ".join(" ".join(page.extract_text() for page in PdfReader(path).pages).split())
+    return " ".join(p.text for p in Document(path).paragraphs) if path.suffix == ".docx" else path.read_text("utf-8")
+
+
+@pytest.mark.parametrize("suffix", [".pdf", ".docx", ".txt"])
+def test_markup_stays_text_and_the_length_is_kept(marked, copies, home, suffix):
+    (path,) = export(Job(marked, copies, home / f"a{suffix}"))
+    text, shown = words_in(path), sentences(marked)
+    assert text.count(MARKUP) == 2
+    assert all((sentence.text in text) == (sentence in shown) for sentence in sentences(stretched(marked, 9))[1:])
+    assert list(home.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(("paper", "points"), [("a4", (595, 842)), ("letter", (612, 792))])
+def test_a_book_has_a_cover_and_two_photos_to_a_page(story, copies, home, paper, points):
+    pages = PdfReader(*export(Job(story, copies, home / "a.pdf", paper=paper))).pages
+    assert [len(page.images) for page in pages] == [1, 2, 2, 1]
+    assert (round(pages[0].mediabox.width), round(pages[0].mediabox.height)) == points
+    document = Document(*export(Job(story, copies, home / "a.docx", paper=paper)))
+    assert (round(document.sections[0].page_height.pt), len(document.inline_shapes)) == (points[1], 5)
+
+
+def test_forty_photos_that_do_not_compress_make_a_book_under_10_mb(trip, copies, home):
+    noise = np.random.default_rng(0).integers(0, 256, (640, 900, 3), np.uint8)
+    for number, photo in enumerate(trip.photos):
+        Image.fromarray(noise[number : number + 600]).save(copies / photo.copy, quality=95)
+    (path,) = export(Job(trip, copies, home / "a.pdf"))
+    assert path.stat().st_size < 10_000_000 < sum(copy.stat().st_size for copy in copies.iterdir())
+    assert all(chapter.heading.text in words_in(path) for chapter in trip.chapters)
+
+
+def test_each_chapter_gets_a_picture_and_none_replaces_a_photo(story, copies, home):
+    story = replace(story, chapters=(Chapter(story.moments[:2]), Chapter(story.moments[2:])))
+    for _ in range(2):
+        assert export(Job(story, copies, home / "a.png")) == [home / "a-2.png", home / "a.png"]
+    Image.new("RGB", (9, 9)).save(home / "b-2.png")
+    with pytest.raises(VistdeskError, match=r"b-2\.png is a photo"):
+        export(Job(story, copies, home / "b.png"))
+    assert {path.name: Image.open(path).width for path in home.iterdir()} == {
+        "a.png": 1440,
+        "a-2.png": 1440,
+        "b-2.png": 9,
+    }
+
+
+def test_a_character_that_no_font_has_is_named(story, copies, home):
+    assert caution(Job(marked_up := edits.with_title(story, "Zoë #"), copies, home / "a.pdf")) == ""
+    assert "has \U0003fff0." in caution(Job(edits.with_title(marked_up, "Zoë \U0003fff0"), copies, home / "a.png"))
+
+
+def test_the_graph_is_exported_with_its_path(marked, copies, home):
+    graph = marked.chapters[0].graph
+    network = nx.read_graphml(*export(Job(marked, copies, home / "a.graphml")))
+    assert [node for node, on_path in network.nodes("on_path") if on_path] == list(graph.path)
+    assert set(network.edges(data="weight")) == {(e.source, e.target, e.weight) for e in graph.edges}
+    assert MARKUP in dict(network.nodes("text")).values()
+    picture = ElementTree.parse(*export(Job(marked, copies, home / "a.svg")))
+    assert picture.findtext("{*}title") == MARKUP
+    assert len(picture.findall(".//{*}path[@class='path']")) == len(graph.path) - 1
+    assert len(picture.findall("{*}g/{*}g")) == len(graph.nodes)
+
+
+@pytest.mark.parametrize("known", FORMATS, ids=lambda known: known.suffixes[0])
+def test_only_the_formats_that_say_so_hold_a_position_or_a_path(trip, copies, home, tmp_path, known):
+    job = Job(replace(trip, chapters=trip.chapters[:1]), copies, home / f"a{known.suffixes[0]}")
+    content = b"".join(path.read_bytes() for path in export(job))
+    if zipfile.is_zipfile(job.target):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            content = b"".join(map(archive.read, archive.namelist()))
+    assert [secret in content for secret in (tmp_path.name.encode(), b"41.890")] == [known.private] * 2
+    assert ("GPS" in caution(job)) == known.private
+    assert b"Exif\0" not in content

@@ -1,0 +1,158 @@
+"""The Python API: tell, load, stretch and export."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, get_args
+
+from vistdesk.album.gathering import summary, temporary_folder
+from vistdesk.engine import Engine
+from vistdesk.errors import VistdeskError
+from vistdesk.export import formats
+from vistdesk.export.archive import read_archive
+from vistdesk.export.job import Job, Paper
+from vistdesk.export.record import story_record
+from vistdesk.export.text import as_text
+from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.loading import load_models
+from vistdesk.library.store import Library
+from vistdesk.selecting import Wishes, select
+from vistdesk.story import stretch, value
+from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
+from vistdesk.story.value import Settings, Tone, Voice
+
+_Path = str | os.PathLike[str]
+_Copies = Path | TemporaryDirectory[str]
+"""A temporary folder lasts as long as a story holds it."""
+
+
+class Story:
+    """A story at one length. It never changes. `tell` and `load` make one."""
+
+    def __init__(self, story: value.Story, story_id: int | None, copies: _Copies) -> None:
+        self._story, self._id, self._copies = story, story_id, copies
+
+    @property
+    def id(self) -> int | None:
+        """Its number in the library, or None if it is not there."""
+        return self._id
+
+    @property
+    def title(self) -> str:
+        return self._story.title.text
+
+    @property
+    def sentences(self) -> list[str]:
+        return [sentence.text for sentence in stretch.sentences(self._story)]
+
+    @property
+    def min_length(self) -> int:
+        return stretch.length_range(self._story)[0]
+
+    @property
+    def max_length(self) -> int:
+        return stretch.length_range(self._story)[1]
+
+    def stretch(self, length: int) -> "Story":
+        """The story at so many sentences. It loads no model, and leaves the library as it is."""
+        return Story(stretch.stretched(self._story, _whole("length", length)), self._id, self._copies)
+
+    def export(self, file: _Path, *, paper: Paper = "a4") -> list[Path]:
+        """Write it in the format that the file's extension names, and give the files that were written."""
+        job = Job(self._story, _folder(self._copies), _path(file), self._id, _among("paper", paper, Paper))
+        files = formats.export(job)
+        if formats.format_of(job.target).typeset and (caution := formats.caution(job)):
+            warnings.warn(caution, stacklevel=2)
+        return files
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `vistdesk show --json` prints."""
+        return story_record(self._story, self._id)
+
+    def __str__(self) -> str:
+        return as_text(self._story)
+
+    def __repr__(self) -> str:
+        return f"<Story {self.title!r}, {len(self.sentences)} sentences>"
+
+
+def tell(
+    photos: _Path | Iterable[_Path],
+    *,
+    length: int | None = None,
+    pick: int | None = None,
+    voice: Voice = "we",
+    tone: Tone = "warm",
+    people: str = "",
+    place: str = "",
+    occasion: str = "",
+    title: str = "",
+    weights: Weights = DEFAULT_WEIGHTS,
+    seed: int = 0,
+    device: str = "auto",
+    save: bool = True,
+) -> Story:
+    """Tell the story of photos or folders, as `vistdesk tell` does. The models stay loaded for the next call."""
+    paths = [*map(_path, [photos] if isinstance(photos, str | os.PathLike) else photos)]
+    if not paths:
+        raise VistdeskError("No photos were given. Name some photos, or a folder of them.")
+    voice, tone, weights = (
+        _among("voice", voice, Voice),
+        _among("tone", tone, Tone),
+        _among("weights", weights, Weights),
+    )
+    settings, engine = Settings(voice, tone, people, place, occasion, _whole("seed", seed)), _engine(Lineup(device))
+    library, staging = Library() if save else None, temporary_folder()
+    album = select(paths, Wishes(pick and _whole("pick", pick)), _folder(staging))
+    draft = value.new_story(album.photos, settings, title, album.skipped, album.companions)
+    draft = stretch.stretched(replace(draft, weights=weights), length and _whole("length", length))
+    if album.skipped:
+        warnings.warn(f"Skipped {summary(album.skipped)}", stacklevel=2)
+    story, _ = engine.update(draft, _folder(staging), lambda progress: None)
+    try:
+        return (
+            Story(story, library.add(story, _folder(staging)), library.copies)
+            if library
+            else Story(story, None, staging)
+        )
+    except VistdeskError as error:
+        warnings.warn(f"The story is not saved, but can be exported. {error}", stacklevel=2)
+        return Story(story, None, staging)
+
+
+def load(source: int | _Path) -> Story:
+    """The library's story with this ID, or the story in a .vistdesk file. It loads no model."""
+    if isinstance(source, int):
+        library = Library()
+        return Story(library.told(source), source, library.copies)
+    staging = temporary_folder()
+    return Story(read_archive(_path(source), _folder(staging)), None, staging)
+
+
+@lru_cache(1)
+def _engine(lineup: Lineup) -> Engine:
+    return Engine(lineup, load_models, warnings.warn)
+
+
+def _folder(copies: _Copies) -> Path:
+    return copies if isinstance(copies, Path) else Path(copies.name)
+
+
+def _path(given: _Path) -> Path:
+    return Path(given).expanduser()
+
+
+def _among(name: str, given: Any, choices: object) -> Any:
+    if given not in get_args(choices):
+        raise VistdeskError(f"The {name} cannot be {given!r}. Choose among {', '.join(get_args(choices))}.")
+    return given
+
+
+def _whole(name: str, given: int) -> int:
+    if type(given) is not int or not -(2**63) <= given < 2**63:
+        raise VistdeskError(f"The {name} must be a whole number of at most 64 bits, and not {given!r}.")
+    return given

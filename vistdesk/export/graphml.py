@@ -1,0 +1,26 @@
+"""The graph as GraphML. Its nodes and edges say whether they are on the path."""
+
+import io
+from itertools import pairwise
+
+import networkx as nx
+
+from vistdesk.export.job import Files, Job
+from vistdesk.export.page import printable
+
+
+def render(job: Job) -> Files:
+    story = job.story
+    index = {moment.photo.id: i for i, moment in enumerate(story.moments)}
+    network: nx.DiGraph[str] = nx.DiGraph(title=printable(story.title.text), weights=story.weights)
+    for c, graph in enumerate(chapter.graph for chapter in story.chapters):
+        for node in graph.nodes:
+            text, on_path = printable(node.text), node.id in graph.path
+            facts = {"kind": node.kind, "state": node.state, "photo": index[node.photo], "chapter": c}
+            network.add_node(node.id, text=text, label=text, on_path=on_path, **facts)
+        taken = set(pairwise(graph.path))
+        for edge in graph.edges:
+            network.add_edge(edge.source, edge.target, weight=edge.weight, on_path=(edge.source, edge.target) in taken)
+    content = io.BytesIO()
+    nx.write_graphml_xml(network, content, named_key_ids=True)
+    return {job.target: content.getvalue()}

@@ -1,0 +1,13 @@
+"""Fill in a template of the resources. Whatever goes into it is escaped."""
+
+from base64 import b64encode
+
+from jinja2 import Environment
+
+from vistdesk.folders import resource
+
+
+def filled(name: str, **values: object) -> str:
+    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["data_url"] = lambda jpeg: f"data:image/jpeg;base64,{b64encode(jpeg).decode()}"
+    return environment.from_string(resource(name).read_text(encoding="utf-8")).render(values)

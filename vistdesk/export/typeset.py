@@ -1,0 +1,92 @@
+"""A photo book as a PDF, and a card for each chapter as a PNG, both set by Typst. The story reaches it as data."""
+
+import io
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+import typst
+from PIL import Image
+from PIL.PngImagePlugin import PngInfo
+
+from vistdesk.export.formats import MAKER
+from vistdesk.export.job import Files, Job
+from vistdesk.export.page import Page, Picture, page_of, printable
+from vistdesk.export.text import as_text
+from vistdesk.folders import resource
+from vistdesk.story.value import Story
+
+_CARD_PPI = 144
+
+
+def book(job: Job) -> Files:
+    (pdf,) = _set("book.typ", page_of(job.story, job.copies), job, format="pdf")
+    return {job.target: pdf}
+
+
+def cards(job: Job) -> Files:
+    """The first chapter's has the name that was given, and the others have their numbers added."""
+    files = {}
+    for number, png in enumerate(
+        _set("cards.typ", page_of(job.story, job.copies), job, format="png", ppi=_CARD_PPI), 1
+    ):
+        tagged, tags = io.BytesIO(), PngInfo()
+        tags.add_text("Software", MAKER)
+        Image.open(io.BytesIO(png)).convert("RGB").save(tagged, "PNG", pnginfo=tags, compress_level=3)
+        files[job.target.with_stem(f"{job.target.stem}-{number}") if number > 1 else job.target] = tagged.getvalue()
+    return dict(reversed(files.items()))
+
+
+def previews(job: Job, ppi: int) -> list[bytes]:
+    """Each page or card, as a PNG."""
+    template = "book.typ" if job.target.suffix == ".pdf" else "cards.typ"
+    return _set(template, page_of(job.story, job.copies, 800), replace(job, target=Path()), format="png", ppi=ppi)
+
+
+def without_a_font(story: Story) -> str:
+    """The story's characters that would come out as boxes. Typst names them only when asked for PDF/A."""
+    text = printable(as_text(story))
+    try:
+        typst.compile(b"#sys.inputs.text", font_paths=_fonts(), sys_inputs={"text": text}, pdf_standards="a-2b")
+    except typst.TypstError as error:
+        named = "".join(re.findall(r'the text `"(.*?)"` could not be displayed', error.diagnostic))
+        return "".join(dict.fromkeys(re.sub(r"\\u\{(\w+)\}", lambda code: chr(int(code[1], 16)), named)))
+    return ""
+
+
+def _set(template: str, page: Page, job: Job, **options: Any) -> list[bytes]:
+    """Typst reads pictures only from files. They go beside the target, since the system's disk may be the full one."""
+    with TemporaryDirectory(prefix=".vistdesk-", dir=job.target.parent if job.target.name else None) as name:
+        folder = Path(name)
+
+        def filed(picture: Picture) -> dict[str, object]:
+            path = folder / f"{id(picture)}.jpg"
+            path.write_bytes(picture.jpeg)
+            return {"file": path.name, "shape": picture.width / picture.height}
+
+        parts = [
+            {
+                "heading": part.heading,
+                "dateline": part.dateline,
+                "passages": [
+                    filed(p.picture) | {"caption": p.caption, "text": p.text, "companions": [*map(filed, p.companions)]}
+                    for p in part.passages
+                ],
+            }
+            for part in page.parts
+        ]
+        story = {"title": page.title, "dateline": page.dateline, "parts": parts, "paper": job.paper}
+        (folder / "story.json").write_bytes(msgspec.json.encode(story))
+        for source in (template, "passages.typ"):
+            (folder / source).write_bytes(resource(source).read_bytes())
+        made: bytes | list[bytes] = typst.compile(folder / template, root=folder, font_paths=_fonts(), **options)
+    return made if isinstance(made, list) else [made]
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    return typst.Fonts()
