@@ -1,108 +1,150 @@
-"""Time a story at every length beside stock transformers captioning the same photos.
+"""Time a story at every length beside its yardsticks, each in a fresh process.
 
-python -m benchmarks.speed ALBUM [--float32]
+(a) is stock transformers captioning the photos, (b) our pipeline in float32, (c) llama.cpp decoding with our base
+model, and (d) the floor that this machine sets.
 """
 
 import argparse
 import multiprocessing
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
+import torch
 from PIL import Image
 
+from benchmarks import floor, llama_cpp
 from benchmarks.memory import peak_gigabytes
-from vistdesk.album.gathering import gather, staging_folder
-from vistdesk.inference import downloads
-from vistdesk.inference.catalog import CAPTIONER
+from vistdesk.album.gathering import copied, gather, staging_folder
+from vistdesk.engine import Engine
+from vistdesk.inference import devices, downloads
+from vistdesk.inference.catalog import CAPTIONER, LANGUAGE, BaseModel
+from vistdesk.inference.decoding import Decoder, Request, together
+from vistdesk.inference.kernels import Kernel
+from vistdesk.inference.language import load_language
+from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.llama import Llama, Pass
+from vistdesk.inference.loading import load_models
+from vistdesk.progress import Progress
 from vistdesk.story import stretch
-from vistdesk.story.value import Settings
-from vistdesk.telling import Teller
+from vistdesk.story.value import new_story
 
-BUDGET_SECONDS, BUDGET_GIGABYTES = 60, 5
-STOCK = replace(CAPTIONER, repo="HuggingFaceTB/SmolVLM-256M-Instruct", megabytes=517)
-"""The yardstick is the smallest captioner there is, half the size of ours."""
-
-
-@dataclass(frozen=True)
-class Options:
-    album: Path
-    runs: int
-    float32: bool
+SMALLEST = replace(CAPTIONER, repo="HuggingFaceTB/SmolVLM-256M-Instruct", megabytes=517)
+"""The yardstick is half the size of our captioner."""
+_TOKENS = 64
 
 
 @dataclass(frozen=True)
 class Result:
     name: str
-    stages: dict[str, float]
-    """The seconds of each stage after loading."""
-    load: float
-    gigabytes: float
+    seconds: dict[str, float]
+    gigabytes: dict[str, float]
+    """The peak so far, at the end of each stage."""
+    passes: list[int] = field(default_factory=list)
+    """The tokens in each pass through a language model."""
 
     @property
-    def seconds(self) -> float:
-        return sum(self.stages.values())
+    def total(self) -> float:
+        return sum(self.seconds.values()) - self.seconds["load"]
 
 
-def ours(options: Options) -> Result:
-    import torch
+def ours(album: Path, float32: bool = False) -> Result:
+    peaks: dict[str, float] = {}
+    stages, passes, run = ["load"], [], Llama.run
 
-    if options.float32:
-        patch("vistdesk.inference.devices.pick_dtype", return_value=torch.float32).start()
-    teller = Teller("cpu", Settings())
+    def report(progress: Progress) -> None:
+        peaks[stages[-1]] = peak_gigabytes()
+        stages.append(progress.stage)
+
+    def counted(model: Llama, batch: Sequence[Pass]) -> list[torch.Tensor]:
+        passes.append(sum(len(one.vectors) for one in batch))
+        return run(model, batch)
+
+    patch.object(Llama, "run", counted).start()
+    if float32:
+        patch.object(devices, "pick_kernel", Kernel).start()
+    engine = Engine(Lineup(), load_models, print)
     with staging_folder() as copies:
-        story, stages = teller.tell(teller.prepare([options.album], copies), copies)
+        started = time.perf_counter()
+        draft = new_story(copied(gather([album]), copies).photos)
+        reading = time.perf_counter() - started
+        story, seconds = engine.update(draft, copies, report)
     started = time.perf_counter()
-    shortest, longest = stretch.length_range(story)
-    for length in range(shortest, longest + 1):
+    for length in range(len(story.moments), stretch.length_range(story)[1] + 1):
         stretch.sentences(stretch.stretched(story, length))
-    stages["stretch"] = time.perf_counter() - started
-    load = stages.pop("load")
-    return Result(f"vistdesk on {teller.device}", stages, load, peak_gigabytes())
+    seconds |= {"read and stretch": reading + time.perf_counter() - started}
+    return Result(
+        f"{'(b) ' * float32}vistdesk on {engine.device}", seconds, peaks | {stages[-1]: peak_gigabytes()}, passes
+    )
 
 
-def stock(options: Options) -> Result:
+def stock(album: Path, captioner: BaseModel) -> Result:
+    folder = downloads.fetch([captioner], lambda progress: None)[captioner]
     started = time.perf_counter()
-    import torch
     from transformers import AutoModelForImageTextToText, AutoProcessor
 
-    folder = downloads.fetch([STOCK], lambda progress: None)[STOCK]
     processor = AutoProcessor.from_pretrained(folder, do_image_splitting=False)
     model = AutoModelForImageTextToText.from_pretrained(folder, dtype=torch.float32)
-    load = time.perf_counter() - started
+    load, loaded = time.perf_counter() - started, peak_gigabytes()
     content = [{"type": "image"}, {"type": "text", "text": "Provide a short caption for this photo."}]
     prompt = processor.apply_chat_template([{"role": "user", "content": content}], add_generation_prompt=True)
-    paths = [photo.path for photo in gather([options.album]).photos]
+    paths = [photo.path for photo in gather([album]).photos]
     started = time.perf_counter()
     images = [[Image.open(path).convert("RGB")] for path in paths]
     inputs = processor(text=[prompt] * len(paths), images=images, return_tensors="pt")
     model.generate(**inputs, do_sample=False, max_new_tokens=32)
-    return Result("stock captions in float32", {"captions": time.perf_counter() - started}, load, peak_gigabytes())
+    seconds = {"load": load, "see": time.perf_counter() - started}
+    return Result(f"(a) stock {captioner.repo}", seconds, {"load": loaded, "see": peak_gigabytes()})
 
 
-def _median_run(measure: Callable[[Options], Result], options: Options) -> Result:
-    """Each run gets a process of its own: for its peak memory, and since loaded models remember the photos they saw."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as processes:
-        results = sorted(processes.map(measure, [options] * options.runs), key=lambda result: result.seconds)
-    return results[len(results) // 2]
+def decoding(folder: Path, beams: int) -> float:
+    """Tokens a second, from the product's decoder, for so many answers at once that do not end."""
+    language = load_language(folder, devices.pick_kernel(torch.device("cpu")))
+    language.tokenizer.end = -1
+    rates = []
+    for _ in range(3):
+        work = Decoder(language.model, language.tokenizer).complete([Request("Once", _TOKENS, beams, one_line=False)])
+        started = time.perf_counter()
+        together(language.model, [work])
+        rates.append(beams * _TOKENS / (time.perf_counter() - started))
+    return max(rates)
+
+
+def _alone(measure: Callable[[], Any]) -> Any:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(measure).result()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("album", type=Path, help="a folder of five photos")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--float32", action="store_true", help="as on a CPU without bfloat16")
-    options = Options(**vars(parser.parse_args()))
-    told, captioned = _median_run(ours, options), _median_run(stock, options)
-    for result in (told, captioned):
-        print(f"{result.name}: {result.seconds:.1f} s after {result.load:.1f} s of loading, {result.gigabytes:.2f} GB")
-        print("  " + ", ".join(f"{stage} {seconds:.1f}" for stage, seconds in result.stages.items()))
-    print(f"story / stock captions: {told.seconds / captioned.seconds:.2f}")
-    print(f"share of the {BUDGET_SECONDS} s budget: {told.seconds / BUDGET_SECONDS:.2f}")
-    print(f"share of the {BUDGET_GIGABYTES} GB budget: {told.gigabytes / BUDGET_GIGABYTES:.2f}")
+    parser.add_argument("--runs", type=int, default=3, help="of which the median counts")
+    parser.add_argument("--llama-cpp", type=Path, metavar="FOLDER", help="that holds llama-batched-bench")
+    args = parser.parse_args()
+    measures = [partial(ours, args.album), *(partial(stock, args.album, model) for model in (SMALLEST, CAPTIONER))]
+    rounds = [[*map(_alone, measures)] for _ in range(args.runs)]
+    results = [sorted(runs, key=lambda run: run.total)[len(runs) // 2] for runs in zip(*rounds, strict=True)]
+    told = results[0]
+    for result in [*results, _alone(partial(ours, args.album, float32=True))]:
+        print(f"{result.name}: {result.total:.1f} s after loading. Ours takes {told.total / result.total:.2f} of that")
+        for stage, seconds in result.seconds.items():
+            print(
+                f"  {stage}: {seconds:.1f} s"
+                + f", {result.gigabytes.get(stage, 0):.2f} GB" * (stage in result.gigabytes)
+            )
+    folder = downloads.fetch([LANGUAGE], lambda progress: None)[LANGUAGE]
+    for beams, theirs in llama_cpp.rates(args.llama_cpp, folder, _TOKENS).items() if args.llama_cpp else ():
+        rate = _alone(partial(decoding, folder, beams))
+        print(f"(c) {beams} at once: llama.cpp {theirs:.0f} tokens/s, ours {rate:.0f}, which is {rate / theirs:.2f}")
+    machine = floor.measured()
+    least = machine.seconds(len(gather([args.album]).photos), told.passes)
+    print(f"(d) {machine}; {len(told.passes)} passes of {sum(told.passes)} tokens")
+    print(f"    The floor is {least:.1f} s. Ours takes {told.total / least:.2f} of that")
 
 
 if __name__ == "__main__":

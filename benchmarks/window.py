@@ -1,4 +1,4 @@
-"""Time the window: its start, its event loop while a story is made, a slider step, and a search.
+"""Time the window: its start, the wait for a sentence, its event loop, a slider step, and a search.
 
 python -m benchmarks.window ALBUM
 
@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import cycle, islice, pairwise
 from pathlib import Path
 from statistics import median
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import QApplication
 
 from models.training.corpus import read_corpus
 from vistdesk.library import store
+from vistdesk.story import edits
 from vistdesk.story.value import Story, Text
 from vistdesk.ui.application import open_window
 from vistdesk.ui.look import apply_look
@@ -78,6 +80,31 @@ def stalls(window: Window, album: Path) -> list[float]:
     return [later - earlier for earlier, later in pairwise(ticks)]
 
 
+def waits(window: Window, album: Path) -> tuple[float, list[float]]:
+    """From a click, 20 s after the drop, to the first sentence; and from Another Sentence to each new one."""
+    session = window.session
+
+    def until(do: Callable[[], object], place: int) -> float:
+        def text() -> str:
+            return session.story.moments[place].sentence.text if session.story else ""
+
+        old, started = text(), time.perf_counter()
+        do()
+        while text() == old and session.working:
+            _idle(5)
+        seconds = time.perf_counter() - started
+        while session.working:
+            _idle(50)
+        return seconds
+
+    window.add_photos([album])
+    _idle(20_000)
+    first = until(window.generate, 0)
+    assert session.story
+    again = [partial(edits.another_sentence, photo=m.photo.id, part="photo") for m in session.story.moments]
+    return first, [until(partial(session.edit, "Again", edit), place) for place, edit in enumerate(again)]
+
+
 def slider_steps(window: Window) -> list[float]:
     slider = window.length.slider
     lengths = range(slider.minimum(), slider.maximum() + 1)
@@ -94,7 +121,7 @@ def searches(window: Window) -> list[float]:
 def fill(library: store.Library, story: Story) -> None:
     """Copies of the story, with the corpus's titles and sentences, in one transaction."""
     with library._file.writing() as db:
-        for told in islice(cycle(read_corpus()), STORIES - 1):
+        for told in islice(cycle(read_corpus()), STORIES - len(library.find())):
             story = replace(story, title=Text(told.title))
             for moment, photo in zip(story.moments, told.photos, strict=False):
                 story = story.with_moment(replace(moment, sentence=Text(photo.sentence), caption=Text(photo.caption)))
@@ -137,6 +164,11 @@ def main() -> None:
         apply_look(QApplication())
         window = open_window(session := Session(store.Library(), Worker()))
         _idle(1000)  # nobody drops photos sooner
+        first, rewrites = waits(window, album)
+        _report("first sentence, with the models not loaded at the drop", [first], 3)
+        _report("another sentence", rewrites, 3)
+        session.open(None)
+        session.studio.use(session.studio.worker.lineup)  # a new worker, which remembers no photo
         _report("event loop while a story is made", stalls(window, album), 0.1)
         _report("slider step", slider_steps(window), 0.016)
         assert session.story

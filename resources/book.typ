@@ -32,7 +32,8 @@
     v(1fr)
     for (i, passage) in pair.enumerate() {
       if i > 0 { v(gap, weak: true) }
-      spread(passage, width, if pair.len() == 1 { room * 0.62 } else { (room - gap) / 2 }, flipped: i > 0)
+      let alone = pair.len() == 1
+      spread(passage, width, if alone { room * 0.85 } else { (room - gap) / 2 }, flipped: i > 0, alone: alone)
     }
     v(1fr)
   }

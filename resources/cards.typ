@@ -25,7 +25,7 @@
   for pair in part.passages.slice(alone).chunks(2) {
     // The two are equally tall, unless that would leave one too narrow for its words.
     let shapes = pair.map(passage => passage.shape)
-    let share = calc.clamp(shapes.first() / shapes.sum(), 0.33, 0.67)
+    let share = calc.clamp(shapes.first() / shapes.sum(), 0.29, 0.71)
     let widths = (share, 1 - share).map(each => each * (width - gap))
     v(32pt)
     grid(columns: widths, column-gutter: gap, ..pair.zip(widths).map(((passage, width)) => {

@@ -39,8 +39,8 @@
 #let sized(words, size) = size * calc.clamp(calc.sqrt(36 / calc.max(words.clusters().len(), 1)), 0.5, 1)
 
 // A photo with its words under it or, if it is tall, beside it.
-#let spread(passage, width, height, flipped: false) = block(breakable: false, width: width, {
-  if passage.shape < 0.95 {
+#let spread(passage, width, height, flipped: false, alone: false) = block(breakable: false, width: width, {
+  if passage.shape < 0.95 and not alone {
     let picture = fitted(passage, width * 0.58, height, alt: passage.caption)
     let words = layout(room => {
       block(passage.text)

@@ -27,6 +27,10 @@ def test_run_py_installs_the_tested_torch():
     assert f"torch=={run.TORCH}" in (ROOT / run.TESTED).read_text().splitlines()
 
 
+def test_the_desktop_entry_has_the_windows_icon():
+    assert (ROOT / "packaging" / "vistdesk.svg").read_bytes() == (ROOT / "resources" / "icon.svg").read_bytes()
+
+
 def test_the_wheel_holds_the_code_and_weights_but_no_training(wheel_file):
     with zipfile.ZipFile(wheel_file) as wheel:
         names = set(wheel.namelist())

@@ -28,6 +28,7 @@ def examine() -> list[Finding]:
         _device(),
         *_models(),
         Finding("Model cache", str(downloads.cache_folder())),
+        _prepared(),
         _library(),
         Finding("Logs", str(log_folder())),
         _window(),
@@ -59,6 +60,13 @@ def _models() -> list[Finding]:
         except VistdeskError as error:
             findings.append(Finding("Trained", f"{name}: missing", str(error)))
     return findings
+
+
+def _prepared() -> Finding:
+    from vistdesk.inference.prepared import prepared_folder
+
+    megabytes = sum(file.stat().st_size for file in prepared_folder().glob("*/*/*")) / 1e6
+    return Finding("Int8 cache", f"{prepared_folder()} ({megabytes:.0f} MB)")
 
 
 def _library() -> Finding:

@@ -50,7 +50,7 @@ def main() -> None:
     }
     people = [_answers(row["tails"]) for row in rows]
     texts = list({text for answers in (*people, *systems.values()) for text in answers})
-    vectors = dict(zip(texts, SentenceEmbedder(str(folders[EMBEDDER]), device).embed(texts), strict=True))
+    vectors = dict(zip(texts, SentenceEmbedder(folders[EMBEDDER], device).embed(texts), strict=True))
     plain = [i for i, row in enumerate(rows) if not re.search("___|Person[YZ]", row["head"])]
     print("| Heads | Model | BLEU-1 | BLEU-2 | Cosine with the nearest answer |\n|---|---|---|---|---|")
     for name, part in (("All", range(len(rows))), ("One person, no blank", plain)):

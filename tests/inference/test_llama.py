@@ -1,4 +1,5 @@
 import copy
+from dataclasses import replace
 
 import pytest
 import torch
@@ -53,6 +54,12 @@ def logits(model, detours=(False,)):
 def test_the_logits_are_those_of_transformers(base, tmp_path, kernel, tolerance):
     (ours,) = logits(llama_from(base, tmp_path, kernel))
     assert error(ours, base(TOKENS[None]).logits[0]) < tolerance
+
+
+def test_weights_from_the_cache_give_the_same_logits(base, tmp_path):
+    cached = replace(pick_kernel(CPU), cache=tmp_path / "cache")
+    first, *others = (logits(llama_from(base, tmp_path, kernel))[0] for kernel in (pick_kernel(CPU), cached, cached))
+    assert all(map(first.equal, others))
 
 
 def test_no_tensor_is_left_on_the_cpu_when_the_device_is_another(base, tmp_path):

@@ -15,7 +15,7 @@ def llama_from(model, folder, kernel=FLOAT32, adapters=()):
     model.save_pretrained(folder)
     checkpoint = Checkpoint(folder)
     config = checkpoint.config | checkpoint.config["rope_parameters"]
-    return Llama(config, checkpoint.under("model"), checkpoint["lm_head.weight"], kernel, adapters)
+    return Llama(config, checkpoint.under("model"), lambda: checkpoint["lm_head.weight"], kernel, adapters)
 
 
 def error(ours, exact):

@@ -22,7 +22,10 @@ class Checkpoint:
         return replace(self, prefix=f"{self.prefix}{prefix}.")
 
     def __getitem__(self, name: str) -> torch.Tensor:
-        """In float32. The file is mapped anew each time, so that the pages read do not add up in memory."""
+        return self.read(name, torch.float32)
+
+    def read(self, name: str, dtype: torch.dtype) -> torch.Tensor:
+        """The file is mapped anew each time, so that the pages read do not add up in memory."""
         with safe_open(self.folder / "model.safetensors", "pt") as file:
-            tensor: torch.Tensor = file.get_tensor(self.prefix + name).to(torch.float32, copy=True)
+            tensor: torch.Tensor = file.get_tensor(self.prefix + name).to(dtype, copy=True)
         return tensor

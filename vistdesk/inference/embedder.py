@@ -1,6 +1,7 @@
 """Sentence embeddings from sentence-transformers."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -9,9 +10,9 @@ from sentence_transformers import SentenceTransformer
 
 
 class SentenceEmbedder:
-    def __init__(self, source: str, device: torch.device, *, local_files_only: bool = True) -> None:
+    def __init__(self, source: str | Path, device: torch.device, *, local_files_only: bool = True) -> None:
         self._model = SentenceTransformer(
-            source,
+            str(source),
             device=str(device),
             local_files_only=local_files_only,
             trust_remote_code=False,

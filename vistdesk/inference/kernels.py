@@ -3,14 +3,18 @@
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 from torch.linalg import vector_norm
 from torch.nn.functional import linear
 
 from vistdesk.inference import int8
+from vistdesk.inference.prepared import kept
 
 Product = Callable[[torch.Tensor], torch.Tensor]
+Weight = Callable[[], torch.Tensor]
+"""Not called if the cache has it."""
 _DEVIATIONS = 5.0
 """How far the integers reach in a normalised row. Once it is spread, its values are about normally distributed."""
 
@@ -25,28 +29,31 @@ class Kernel:
     """Of attention, and of the products that are not in integers."""
     bits: int = 0
     """To which rows are rounded, to be multiplied with int8 weights. With 0, no product is in integers."""
+    cache: Path | None = None
+    """A folder for one model's int8 weights, by name."""
 
     @property
     def name(self) -> str:
         floats = str(self.dtype).removeprefix("torch.")
         return f"int8 weights by {self.bits}-bit rows in FBGEMM, attention in {floats}" if self.bits else floats
 
-    def product(self, weight: torch.Tensor, bias: torch.Tensor | None = None, reach: float = 1.0) -> Product:
+    def product(self, name: str, weight: Weight, bias: torch.Tensor | None = None, reach: float = 1.0) -> Product:
         """Gives `rows @ weight.T + bias`, for values within `reach` of zero. No row's result depends on another."""
         if not self.bits:
-            placed, offset = weight.to(self.device, self.dtype), None if bias is None else self.placed(bias, self.dtype)
+            placed, offset = self.placed(weight(), self.dtype), None if bias is None else self.placed(bias, self.dtype)
             return lambda rows: linear(rows.to(self.dtype), placed, offset).float()
-        integers, steps = int8.rounded(weight)
+        integers, steps = (
+            kept(self.cache / name, lambda: int8.rounded(weight())) if self.cache else int8.rounded(weight())
+        )
         zeros = torch.zeros(len(steps), dtype=torch.long)
         quantized = torch._make_per_channel_quantized_tensor(integers, steps[:, 0].double(), zeros, 0)
         packed, zero = torch.ops.quantized.linear_prepack(quantized, bias), 2 ** (self.bits - 1)
         multiply, step = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default, reach / (zero - 1)
         return lambda rows: multiply(rows, step, zero, packed)
 
-    def product_of_units(self, weight: torch.Tensor, bias: torch.Tensor | None = None) -> Product:
-        """As `product`, after a root-mean-square norm, for the rows that `units` gives."""
-        root = weight.shape[1] ** 0.5
-        return self.product(weight * root, bias, _DEVIATIONS / root)
+    def product_of_units(self, name: str, weight: Weight, width: int, bias: torch.Tensor | None = None) -> Product:
+        """As `product`, after a root-mean-square norm, for the rows that `units` gives. It changes the weight."""
+        return self.product(name, lambda: weight().mul_(width**0.5), bias, _DEVIATIONS / width**0.5)
 
     def placed(self, tensor: torch.Tensor, dtype: torch.dtype = torch.float32) -> torch.Tensor:
         return tensor.to(self.device, dtype)

@@ -36,7 +36,7 @@ def load_language(folder: Path, kernel: Kernel, interrupt: Callable[[], object] 
     checkpoint = Checkpoint(folder)
     adapters = [read_adapter(trained_model(name)) for name in ("writer", "commonsense")]
     model = Llama(
-        checkpoint.config, checkpoint.under("model"), checkpoint["model.embed_tokens.weight"], kernel, adapters
+        checkpoint.config, checkpoint.under("model"), lambda: checkpoint["model.embed_tokens.weight"], kernel, adapters
     )
     return LanguageModel(model, Vocabulary(folder, "<|im_end|>", markup=False), interrupt)
 

@@ -16,7 +16,7 @@ from torch.nn.functional import scaled_dot_product_attention, silu
 from vistdesk.inference.adapters import Adapter
 from vistdesk.inference.checkpoint import Checkpoint
 from vistdesk.inference.int8 import BLOCK, HADAMARD, spread, spread_columns
-from vistdesk.inference.kernels import Kernel, bounded, units
+from vistdesk.inference.kernels import Kernel, Product, Weight, bounded, units
 
 _SPARE_PLACES = 256
 _Change = Callable[[torch.Tensor], torch.Tensor]
@@ -65,19 +65,25 @@ class _Projection:
     ) -> None:
         """With the `gain` of a norm, it reads `units`, and otherwise rows that are `bounded`."""
 
-        def reading(weight: torch.Tensor) -> _Change:
-            return kernel.product(spread(weight)) if gain is None else kernel.product_of_units(spread(weight * gain))
+        def reading(name: str, weight: Weight) -> Product:
+            if gain is None:
+                return kernel.product(name, lambda: spread(weight()))
+            return kernel.product_of_units(name, lambda: spread(weight().mul_(gain)), len(gain))
 
-        weight = torch.cat([body[f"{name}.weight"] for name in names])
+        def merged() -> torch.Tensor:
+            weight = torch.cat([body[f"{name}.weight"] for name in names])
+            return outputs(weight.addmm_(ups(0), downs(0)) if adapters else weight)
+
+        def downs(adapter: int) -> torch.Tensor:
+            return torch.cat([adapters[adapter][name][0] for name in names])
+
+        def ups(adapter: int) -> Any:
+            return torch.block_diag(*(adapters[adapter][name][1] for name in names))  # type: ignore[no-untyped-call]
+
+        self._product = reading(names[0], merged)
         if adapters:
-            (down, up), (other_down, other_up) = (
-                (torch.cat([each[name][0] for name in names]), torch.block_diag(*(each[name][1] for name in names)))  # type: ignore[no-untyped-call]
-                for each in adapters
-            )
-            weight.addmm_(up, down)
-            self._down = reading(torch.cat([other_down, down]))
-            self._up = kernel.product(outputs(torch.cat([other_up, -up], dim=1)))
-        self._product = reading(outputs(weight))
+            self._down = reading(f"{names[0]}.down", lambda: torch.cat([downs(1), downs(0)]))
+            self._up = kernel.product(f"{names[0]}.up", lambda: outputs(torch.cat([ups(1), -ups(0)], dim=1)))
 
     def __call__(self, rows: torch.Tensor, detours: Sequence[slice]) -> torch.Tensor:
         product = self._product(rows)
@@ -108,7 +114,7 @@ class _Layer:
 
 class Llama:
     def __init__(
-        self, config: Any, body: Checkpoint, head: torch.Tensor, kernel: Kernel, adapters: Sequence[Adapter] = ()
+        self, config: Any, body: Checkpoint, head: Weight, kernel: Kernel, adapters: Sequence[Adapter] = ()
     ) -> None:
         """Each attention head must be one BLOCK wide. `adapters` are none or two."""
         self.device, self._dtype = kernel.device, kernel.dtype
@@ -116,8 +122,10 @@ class Llama:
         self._least = kernel.placed(torch.tensor(config["rms_norm_eps"] * config["hidden_size"]).sqrt())
         self._frequencies = kernel.placed(config["rope_theta"] ** -(torch.arange(0, BLOCK, 2) / BLOCK))
         self._hadamard = kernel.placed(HADAMARD)
-        self.logits = kernel.product_of_units(spread(head * body["norm.weight"]))
-        self._embeddings = kernel.placed(body["embed_tokens.weight"], _storage(kernel))
+        self.logits = kernel.product_of_units(
+            "head", lambda: spread(head().mul_(body["norm.weight"])), config["hidden_size"]
+        )
+        self._embeddings = body.read("embed_tokens.weight", _storage(kernel)).to(kernel.device)
         with ThreadPoolExecutor(min(torch.get_num_threads(), 4)) as threads:  # packing a matrix uses one core
             self._layers = list(
                 threads.map(

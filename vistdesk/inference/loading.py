@@ -4,7 +4,11 @@ import gc
 import hashlib
 import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from tqdm import tqdm
 
@@ -15,10 +19,11 @@ from vistdesk.inference.catalog import CAPTIONER, EMBEDDER, LANGUAGE, TRAINED
 from vistdesk.inference.lineup import Lineup
 from vistdesk.inference.other_models import load_other
 from vistdesk.inference.prompted import PromptedCaptioner, PromptedWriter
-from vistdesk.inference.protocols import Chat, Models
+from vistdesk.inference.protocols import Captioner, Chat, Models
 from vistdesk.inference.remembering import RememberingCaptioner, RememberingReasoner
 from vistdesk.inference.server import ServerChat
 from vistdesk.progress import Progress
+from vistdesk.story.meaning import Embedder
 
 
 def load_models(
@@ -36,18 +41,14 @@ def load_models(
             others.append((served.model.replace("\\", "/").rpartition("/")[2], "server"))  # it may be a file's path
 
     import torch
-    from transformers.utils import logging
 
     from vistdesk.inference.captioner import SmolVlmCaptioner
     from vistdesk.inference.devices import describe, pick_device, pick_kernel
-    from vistdesk.inference.embedder import SentenceEmbedder
     from vistdesk.inference.graph_layer import TrainedLayers
-    from vistdesk.inference.language import AdapterReasoner, AdapterWriter, load_language
+    from vistdesk.inference.language import AdapterReasoner, AdapterWriter, LanguageModel, load_language
+    from vistdesk.inference.prepared import folder_for
     from vistdesk.inference.term_model import load_term_model
 
-    logging.disable_progress_bar()
-    logging.disable_default_handler()
-    logging.enable_propagation()
     if torch.cuda.is_initialized():  # type: ignore[no-untyped-call]
         gc.collect()  # of models that ran out of its memory
         torch.cuda.empty_cache()
@@ -57,24 +58,32 @@ def load_models(
         if role not in chats and (name := roles[role][0]) not in ("", own.repo):
             from vistdesk.inference.hub_chat import HubChat
 
+            _quieten_transformers()
             load = partial(HubChat, kernel=kernel, interrupt=interrupt, sees=role == "captioner")
             chats[role], revision = load_other(role, name, load, report)
             others.append(revision)
     other_embedder = None
     if lineup.embedder not in ("", EMBEDDER.repo):
-        embed = partial(SentenceEmbedder, device=kernel.device)
+        embed = partial(_embedder, device=kernel.device)
         other_embedder, revision = load_other("embedder", lineup.embedder, embed, report)
         others.append(revision)
     folders = downloads.fetch([*([] if "captioner" in chats else [CAPTIONER]), LANGUAGE, EMBEDDER], report)
     report(Progress("load"))
-    try:
-        language = load_language(folders[LANGUAGE], kernel, interrupt)
-        captioner = (
-            PromptedCaptioner(chats["captioner"])
-            if "captioner" in chats
-            else SmolVlmCaptioner(folders[CAPTIONER], kernel, interrupt)
+
+    def build() -> tuple[LanguageModel, Captioner]:
+        cache = folder_for(
+            "language", folders[LANGUAGE].name, revisions["vistdesk/writer"], revisions["vistdesk/commonsense"]
         )
-        embedder = SentenceEmbedder(str(folders[EMBEDDER]), kernel.device)
+        language = load_language(folders[LANGUAGE], replace(kernel, cache=cache), interrupt)
+        if "captioner" in chats:
+            return language, PromptedCaptioner(chats["captioner"])
+        cache = folder_for("captioner", folders[CAPTIONER].name)
+        return language, SmolVlmCaptioner(folders[CAPTIONER], replace(kernel, cache=cache), interrupt)
+
+    try:
+        with ThreadPoolExecutor(1) as thread:  # importing sentence-transformers takes as long, on one core
+            embedding = thread.submit(_embedder, folders[EMBEDDER], device=kernel.device)
+            (language, captioner), embedder = build(), embedding.result()
     except Exception as error:  # safetensors and tokenizers raise nothing narrower
         if is_out_of_memory(error):
             raise
@@ -95,6 +104,21 @@ def load_models(
         revisions=(*others, *((model.repo, folder.name) for model, folder in folders.items()), *revisions.items()),
         layers_embedder=embedder,
     )
+
+
+def _embedder(source: str | Path, **options: Any) -> Embedder:
+    from vistdesk.inference.embedder import SentenceEmbedder
+
+    _quieten_transformers()
+    return SentenceEmbedder(source, **options)
+
+
+def _quieten_transformers() -> None:
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()
+    logging.disable_default_handler()
+    logging.enable_propagation()
 
 
 def trained_revision(name: str) -> str:

@@ -35,11 +35,15 @@ class _Layer:
     def __init__(self, layer: Checkpoint, kernel: Kernel) -> None:
         def normed(norm: str, weight: torch.Tensor, bias: torch.Tensor) -> Product:
             gain, shift = layer[f"{norm}.weight"], layer[f"{norm}.bias"]
-            return kernel.product_of_units(spread(weight * gain), bias + weight @ shift)
+            return kernel.product_of_units(
+                layer.prefix + norm, lambda: spread(weight * gain), len(gain), bias + weight @ shift
+            )
 
         def added(name: str) -> tuple[Product, torch.Tensor]:
             bias = _centred(layer[f"{name}.bias"][:, None]).T
-            return kernel.product(_centred(spread(layer[f"{name}.weight"]))), kernel.placed(bias)
+            return kernel.product(
+                layer.prefix + name, lambda: _centred(spread(layer[f"{name}.weight"]))
+            ), kernel.placed(bias)
 
         def qkv(kind: str) -> torch.Tensor:
             query, key, value = (layer[f"self_attn.{part}_proj.{kind}"] for part in "qkv")
@@ -69,7 +73,10 @@ class VisionEncoder:
         gain, shift = (model[f"post_layernorm.{kind}"] for kind in ("weight", "bias"))
         count = self._merged**2
         self._connector = kernel.product_of_units(
-            spread(connector * gain.repeat(count)), connector @ shift.repeat(count)
+            "connector",
+            lambda: spread(connector * gain.repeat(count)),
+            count * len(gain),
+            connector @ shift.repeat(count),
         )
 
     @torch.inference_mode()
@@ -86,7 +93,7 @@ class VisionEncoder:
             mixed = _attended(*heads).transpose(0, 1).reshape(vectors.shape)
             rows, scale = bounded(mixed.float())
             vectors.addcmul_(layer.out(rows), scale).add_(layer.out_bias)
-            for part in vectors.split(_ROWS_AT_ONCE if self._kernel.bits else len(vectors)):
+            for part in torch.split(vectors, _ROWS_AT_ONCE if self._kernel.bits else len(vectors)):
                 wide = gelu(layer.up(units(part, self._least)), approximate="tanh")
                 rows, scale = bounded(spread(wide, self._hadamard))
                 part.addcmul_(layer.down(rows), scale).add_(layer.down_bias)

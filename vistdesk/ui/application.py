@@ -33,6 +33,7 @@ def run_window(paths: Sequence[Path]) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C while Qt waits for events
     application = QApplication(sys.argv[:1])
     application.setApplicationName("vistdesk")
+    application.setDesktopFileName("vistdesk")
     application.setWindowIcon(QIcon(str(resource("icon.svg"))))
     apply_look(application, APPEARANCE.get())
     application.styleHints().colorSchemeChanged.connect(lambda: apply_look(application, APPEARANCE.get()))

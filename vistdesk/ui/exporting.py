@@ -87,7 +87,9 @@ class ExportDialog(QDialog):
         def is_wanted() -> bool:
             return any(each is job for each in list(wanted))
 
-        self._background.run(lambda: make() if is_wanted() else None, lambda made: is_wanted() and self._show(made))
+        self._background.run(
+            lambda: make() if is_wanted() else None, lambda made: self._show(made) if is_wanted() else None
+        )
 
     def _show(self, future: "Future[_Preview | None]") -> None:
         try:
