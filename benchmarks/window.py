@@ -25,7 +25,7 @@ from models.training.corpus import read_corpus
 from vistdesk.library import store
 from vistdesk.story import edits
 from vistdesk.story.value import Story, Text
-from vistdesk.ui.application import open_window
+from vistdesk.ui.application import expect_photos, open_window
 from vistdesk.ui.look import apply_look
 from vistdesk.ui.session import Session
 from vistdesk.ui.window import Window
@@ -163,12 +163,13 @@ def main() -> None:
         os.environ["VISTDESK_HOME"] = home
         apply_look(QApplication())
         window = open_window(session := Session(store.Library(), Worker()))
-        _idle(1000)  # nobody drops photos sooner
+        expect_photos(window)
+        _idle(5000)  # to find the photos
         first, rewrites = waits(window, album)
-        _report("first sentence, with the models not loaded at the drop", [first], 3)
+        _report("first sentence", [first], 3)
         _report("another sentence", rewrites, 3)
-        session.open(None)
         session.studio.use(session.studio.worker.lineup)  # a new worker, which remembers no photo
+        session.open(None)
         _report("event loop while a story is made", stalls(window, album), 0.1)
         _report("slider step", slider_steps(window), 0.016)
         assert session.story

@@ -35,6 +35,10 @@ class Engine:
         """Empty until the models are loaded."""
         return self._models.device if self._models else ""
 
+    def load(self, report: Report) -> Models:
+        self._models = self._models or self._load(self._lineup, report, self._interrupt)
+        return self._models
+
     def update(
         self, story: Story, copies: Path, report: Report, *, write: bool = True
     ) -> tuple[Story, dict[str, float]]:
@@ -48,9 +52,9 @@ class Engine:
         while True:
             try:
                 started = time.perf_counter()
-                self._models = self._models or self._load(self._lineup, report, self._interrupt)
+                models = self.load(report)
                 loading = time.perf_counter() - started
-                story, stages = pipeline.run(pipeline.update(story, self._models, copies, write=write), keep)
+                story, stages = pipeline.run(pipeline.update(story, models, copies, write=write), keep)
                 return story, {"load": loading} | stages
             except RuntimeError as error:
                 if self._lineup.device == "cpu" or not is_out_of_memory(error):

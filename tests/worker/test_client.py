@@ -4,6 +4,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from vistdesk.inference.catalog import BASE_MODELS
 from vistdesk.story.value import Settings
 from vistdesk.worker.client import Worker
 from vistdesk.worker.messages import Died, Failed, Finished, Working
@@ -45,6 +46,19 @@ def test_cancel_keeps_the_models_and_drops_the_late_answers(worker, draft, story
     assert last_answer(worker) == Finished(2, story, "paper")
     assert (home / "loads").read_text() == "x"
     assert not (home / "library.db").exists()
+
+
+@pytest.mark.parametrize("cached", [False, True])
+def test_models_load_before_any_job_only_if_they_need_no_download(worker, draft, copies, home, monkeypatch, cached):
+    monkeypatch.setenv("HF_HUB_CACHE", str(home))
+    for model in BASE_MODELS * cached:
+        folder = home / f"models--{model.repo.replace('/', '--')}"
+        for path in (folder / "refs" / "main", *(folder / "snapshots" / "a" / name for name in model.files)):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text("a")
+    worker.start(early=True)
+    worker.submit(draft, copies)
+    assert wait_for(worker, bool).progress.stage == ("see" if cached else "load")
 
 
 def test_a_killed_worker_is_reported_and_replaced(worker, draft, story, copies, home):

@@ -61,10 +61,13 @@ class SmolVlmCaptioner:
         return Decoder(self.text, self._tokenizer, embed)
 
     def _ask(self, pictures: Sequence[Image], question: Callable[[Decoder], Work[Result]]) -> list[Result]:
-        """Two files may hold one picture, whose decoder can do one thing at a time."""
+        """Two files may hold one picture, whose decoder can do one thing at a time.
+
+        It is interrupted only between encodings, which are kept, so that a click on Generate throws no work away.
+        """
         decoders = self._decoders(pictures)
         distinct = list(dict.fromkeys(decoders))
-        answers = together(self.text, [*map(question, distinct)], self._interrupt)
+        answers = together(self.text, [*map(question, distinct)])
         return [answers[distinct.index(decoder)] for decoder in decoders]
 
     def _see(self, decoder: Decoder) -> Work[Sight]:

@@ -46,7 +46,7 @@ class AdapterReasoner:
         self._language = model
 
     def infer(self, captions: Sequence[str]) -> Sequence[Phrases]:
-        return together(self._language.model, [*map(self._infer, captions)], self._language.interrupt)
+        return together(self._language.model, [*map(self._infer, captions)])
 
     def _infer(self, caption: str) -> Work[Phrases]:
         # Phrases differ in their verbs, so they branch after the "to" that all but effects begin with.

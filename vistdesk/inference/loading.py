@@ -29,7 +29,7 @@ from vistdesk.story.meaning import Embedder
 def load_models(
     lineup: Lineup, report: Callable[[Progress], object], interrupt: Callable[[], object] = lambda: None
 ) -> Models:
-    """The models call `interrupt` before each token, and stop if that raises."""
+    """The models call `interrupt` before each photo and each token of the story, and stop if that raises."""
     report(Progress("load"))
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a stopped worker would leak
     chats: dict[str, Chat] = {}

@@ -45,6 +45,7 @@ def run_window(paths: Sequence[Path]) -> int:
             message_box(None, QMessageBox.Icon.Critical, str(error)).exec()
             raise
         window = open_window(Session(library, Worker()), paths)
+        expect_photos(window)
         sys.excepthook = partial(report_unexpected, window)
         return application.exec()
 
@@ -62,6 +63,18 @@ def open_window(session: Session, paths: Sequence[Path] = ()) -> Window:
     QTimer.singleShot(30, window, _warm_up)
     gc.freeze()  # a full collection would walk all that was imported, and take a frame's time
     return window
+
+
+def expect_photos(window: Window) -> None:
+    """Have the models loading whenever the window invites a new story."""
+    session = window.session
+
+    def look() -> None:
+        if not session.story:
+            session.studio.get_ready()
+
+    QTimer.singleShot(300, window, look)
+    session.revealed.connect(look)
 
 
 def _warm_up() -> None:

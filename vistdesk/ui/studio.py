@@ -69,6 +69,11 @@ class Studio(QObject):
                 self._submit()
         self.changed.emit()
 
+    def get_ready(self) -> None:
+        """Load the models while the user is looking for their photos."""
+        self.worker.start(early=True)
+        self._idle.start()
+
     def use(self, lineup: Lineup) -> None:
         self.worker.close()
         self.worker.lineup, self.device = lineup, ""

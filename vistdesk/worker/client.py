@@ -19,15 +19,15 @@ _NICENESS = 10
 """The models use every core, and the window comes first."""
 
 
-def _serve(connection: Connection, loader: str, lineup: Lineup) -> None:
+def _serve(connection: Connection, loader: str, lineup: Lineup, early: bool) -> None:
     """Runs in the new process, which alone needs the pipeline."""
     from vistdesk.worker.process import serve
 
-    serve(connection, loader, lineup)
+    serve(connection, loader, lineup, early)
 
 
 class Worker:
-    """Starts its process with the first job, and again after it dies."""
+    """Starts its process with the first job, if not before, and again after it dies."""
 
     def __init__(self, loader: str = REAL_MODELS) -> None:
         self._loader = loader
@@ -41,11 +41,11 @@ class Worker:
     def pid(self) -> int | None:
         return self._running[0].pid if self._running else None
 
-    def submit(self, story: Story, copies: Path, *, write: bool = True) -> None:
+    def start(self, *, early: bool = False) -> None:
         if not self._running:
             context = multiprocessing.get_context("spawn")
             ours, theirs = context.Pipe()
-            arguments = theirs, self._loader, self.lineup
+            arguments = theirs, self._loader, self.lineup, early
             process = context.Process(target=_serve, args=arguments, name="vistdesk-worker", daemon=True)
             process.start()
             if sys.platform != "win32" and process.pid:
@@ -53,6 +53,9 @@ class Worker:
                     os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
             theirs.close()
             self._running = process, ours, ThreadPoolExecutor(1)
+
+    def submit(self, story: Story, copies: Path, *, write: bool = True) -> None:
+        self.start()
         self._revision += 1
         self.busy = True
         self._send(Job(self._revision, story, copies, write))

@@ -12,6 +12,8 @@ from queue import SimpleQueue
 
 from vistdesk.engine import Engine
 from vistdesk.errors import VistdeskError
+from vistdesk.inference import downloads
+from vistdesk.inference.catalog import BASE_MODELS
 from vistdesk.inference.lineup import Lineup
 from vistdesk.logs import log_file, start_log
 from vistdesk.progress import Progress
@@ -24,8 +26,11 @@ class _Superseded(BaseException):
     """Not an Exception, so that it passes through the libraries that report progress."""
 
 
-def serve(connection: Connection, loader: str, lineup: Lineup) -> None:
-    """Answer jobs until the window goes away. None in place of a job cancels the one in hand."""
+def serve(connection: Connection, loader: str, lineup: Lineup, early: bool) -> None:
+    """Answer jobs until the window goes away. None in place of a job cancels the one in hand.
+
+    `early` loads our own models before any job comes, if that needs no download.
+    """
     start_log("worker")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the window too, which decides
     inbox: SimpleQueue[Job | None] = SimpleQueue()
@@ -40,6 +45,9 @@ def serve(connection: Connection, loader: str, lineup: Lineup) -> None:
         connection.send(Working(job.revision, progress, engine.device))
 
     engine = Engine(lineup, pkgutil.resolve_name(loader), lambda text: connection.send(Warned(text)), interrupt)
+    if early and lineup == Lineup(lineup.device) and all(map(downloads.find, BASE_MODELS)):
+        with suppress(Exception):  # the first job will try again, and say why
+            engine.load(lambda progress: None)
     while True:
         if (job := inbox.get()) is None:
             continue
