@@ -8,7 +8,7 @@
 #page(fill: paper, align(center + horizon, layout(room => {
   block(fitted(story.parts.first().passages.first(), room.width, room.height * 0.62))
   v(1.7cm)
-  block(text(size: sized(story.title, 36pt), par(leading: 0.45em, story.title)))
+  block(text(size: sized(story.title, 36pt), { set par(leading: 0.45em); said(story.title) }))
   v(0.9cm)
   ornament
   dated(story.dateline, 13pt)
@@ -20,7 +20,7 @@
   let (width, height, gap) = (page.width - 4cm, page.height - 4.3cm, 1.1cm)
   let opening = if part.heading != "" {
     block(width: width, sticky: true, align(center, {
-      heading(part.heading)
+      heading(said(part.heading))
       dated(part.dateline, 11pt)
       v(0.9cm)
     }))

@@ -8,12 +8,12 @@
 #for part in story.parts {
   pagebreak(weak: true)
   align(center, if part.heading == "" {
-    block(text(size: sized(story.title, 40pt), story.title))
+    block(text(size: sized(story.title, 40pt), said(story.title)))
     dated(story.dateline, 16pt)
   } else {
-    block(text(size: sized(story.title, 20pt), fill: accent, story.title))
+    block(text(size: sized(story.title, 20pt), fill: accent, said(story.title)))
     v(16pt)
-    block(text(size: sized(part.heading, 36pt), part.heading))
+    block(text(size: sized(part.heading, 36pt), said(part.heading)))
     dated(part.dateline, 16pt)
   })
   let count = part.passages.len()
@@ -32,7 +32,7 @@
       block(fitted(passage, width, 480pt, alt: passage.caption))
       companions(passage, width, 80pt)
       v(14pt)
-      block(passage.text)
+      block(said(passage.text))
     }))
   }
 }

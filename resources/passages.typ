@@ -11,9 +11,18 @@
   set par(leading: 0.6em, spacing: 0pt)
   set block(spacing: 0pt)
   // A word that is longer than a line may break anywhere.
-  show regex("[\x21-\x7e]{24,}"): word => word.text.clusters().map(box).join()
+  show regex("[!-~\\p{Latin}\\p{Greek}\\p{Cyrillic}]{24,}"): word => word.text.clusters().map(box).join()
   body
 }
+
+// Text runs the way that its first letter does.
+#let said(words) = {
+  let first = words.find(regex("\\p{L}"))
+  let leftwards = first != none and first.contains(regex("[\\p{Arabic}\\p{Hebrew}\\p{Syriac}\\p{Thaana}]"))
+  text(dir: if leftwards { rtl } else { ltr }, par(words))
+}
+
+#let is-long(passage) = passage.text.len() > 600
 
 #let fitted(picture, width, height, alt: none) = {
   let width = calc.min(width, height * picture.shape)
@@ -38,12 +47,12 @@
 // Smaller for a long title.
 #let sized(words, size) = size * calc.clamp(calc.sqrt(36 / calc.max(words.clusters().len(), 1)), 0.5, 1)
 
-// A photo with its words under it or, if it is tall, beside it.
-#let spread(passage, width, height, flipped: false, alone: false) = block(breakable: false, width: width, {
-  if passage.shape < 0.95 and not alone {
+// A photo with its words under it or, if it is tall and they are few, beside it.
+#let spread(passage, width, height, flipped: false, alone: false) = block(breakable: is-long(passage), width: width, {
+  if passage.shape < 0.95 and not alone and not is-long(passage) {
     let picture = fitted(passage, width * 0.58, height, alt: passage.caption)
     let words = layout(room => {
-      block(passage.text)
+      block(said(passage.text))
       if passage.companions.len() > 0 { v(1em) }
       companions(passage, room.width, height * 0.3)
     })
@@ -57,7 +66,7 @@
   } else {
     context {
       set align(center)
-      let words = block(width: width * 0.86, passage.text)
+      let words = block(width: width * 0.86, said(passage.text))
       let row = if passage.companions.len() > 0 { height * 0.2 } else { 0pt }
       let room = calc.max(height - measure(words).height - 1.1 * text.size - row - 5pt, height * 0.5)
       block(fitted(passage, width, room, alt: passage.caption))

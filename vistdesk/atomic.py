@@ -1,6 +1,7 @@
 """Write files whole or not at all."""
 
 import os
+import shutil
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,6 +17,7 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def write_all(files: Mapping[Path, bytes], *, make_folders: bool = True) -> None:
     """Replace the files only once all their contents are on the disk, so that a failure leaves the older ones."""
+    files = {Path(os.path.realpath(path)): content for path, content in files.items()}
     partials = {path: path.with_name(f".{uuid.uuid4().hex}.part") for path in files}
     folders = {path.parent for path in files}
     made = [folder for folder in folders if make_folders and not folder.exists()]
@@ -24,6 +26,8 @@ def write_all(files: Mapping[Path, bytes], *, make_folders: bool = True) -> None
             folder.mkdir(exist_ok=True)
         for path, partial in partials.items():
             with partial.open("wb") as file:
+                with suppress(OSError):  # an older file may have been kept private
+                    shutil.copymode(path, partial)
                 file.write(files[path])
                 file.flush()
                 os.fsync(file.fileno())

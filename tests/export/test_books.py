@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from docx import Document
 from PIL import Image
-from pypdf import PdfReader
+from pypdf import PdfReader, mult
 
 from tests.camera import make_trip
 from tests.scripted import tell
@@ -75,13 +75,38 @@ def test_each_chapter_gets_a_picture_and_none_replaces_a_photo(story, copies, ho
     for _ in range(2):
         assert export(Job(story, copies, home / "a.png")) == [home / "a-2.png", home / "a.png"]
     Image.new("RGB", (9, 9)).save(home / "b-2.png")
-    with pytest.raises(VistdeskError, match=r"b-2\.png is a photo"):
-        export(Job(story, copies, home / "b.png"))
+    for name, cause in (("b.png", "another file"), ("b-2.png", "a photo")):
+        with pytest.raises(VistdeskError, match=rf"b-2\.png is {cause}"):
+            export(Job(story, copies, home / name))
+    export(Job(replace(story, chapters=story.chapters[:1]), copies, home / "a-2.png"))
+    with pytest.raises(VistdeskError, match="chapter 2 would replace it"):
+        export(Job(story, copies, home / "a.png"))
     assert {path.name: Image.open(path).width for path in home.iterdir()} == {
         "a.png": 1440,
         "a-2.png": 1440,
         "b-2.png": 9,
     }
+
+
+@pytest.mark.parametrize("words", ["far and wide " * 76, "Привет" * 166])
+def test_the_longest_sentences_stay_on_the_page(story, copies, home, words):
+    photo = story.moments[0].photo.id
+    story = edits.with_sentence(edits.with_sentence(story, photo, "photo", words), photo, "bridge", words)
+    places = []
+
+    def note(text, outer, inner, *font):
+        places.extend([mult(inner, outer)[4:]] if text.strip() else [])
+
+    for page in PdfReader(*export(Job(edits.turned(story, photo, 1), copies, home / "a.pdf"))).pages:
+        page.extract_text(visitor_text=note)
+    assert len(places) > 20
+    assert all(50 < x < 545 and 20 < y < 800 for x, y in places)
+
+
+def test_an_export_keeps_an_older_files_permissions(story, copies, home):
+    (home / "a.json").touch(0o600)
+    before = (home / "a.json").stat().st_mode
+    assert export(Job(story, copies, home / "a.json"))[0].stat().st_mode == before
 
 
 def test_a_character_that_no_font_has_is_named(story, copies, home):

@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 from tests.scripted import tell
+from vistdesk import pipeline
 from vistdesk.errors import VistdeskError
 from vistdesk.library.migrations import migrations
 from vistdesk.library.store import Library
-from vistdesk.story.edits import with_title, without_photo
+from vistdesk.story.edits import with_sentence, with_title, without_photo
 from vistdesk.story.stretch import sentences, stretched
 
 
@@ -125,13 +126,33 @@ def test_a_migration_makes_a_backup_first(story, copies, home, monkeypatch):
     assert Library().get(1) == story
 
 
-def test_only_anothers_words_and_choices_are_worth_a_second_story(story, copies):
-    library = Library()
-    library.replace(library.add(story, copies), stretched(story, 9), story)
+def test_changes_from_one_base_are_merged_and_only_a_clash_makes_a_second_story(story, copies):
+    library, photo = Library(), story.moments[0].photo.id
+    library.replace(library.add(story, copies), with_title(stretched(story, 9), "Theirs"), story)
+    assert library.replace(1, with_sentence(story, photo, "photo", "Mine."), story) is None
+    both = library.get(1)
+    assert (both.title.text, both.chosen_length, both.moments[0].sentence.text) == ("Theirs", 9, "Mine.")
+    assert library.replace(1, with_title(story, "Mine"), story) == 2
+    assert (library.get(1).title.text, library.get(2).title.text) == ("Mine", "Theirs (from another window)")
+
+
+def test_the_models_progress_undoes_neither_an_edit_nor_a_deletion(draft, scripted, copies):
+    library, base = Library(), draft
+    library.replace(library.add(draft, copies), without_photo(draft, draft.moments[0].photo.id), draft)
     library.set_deleted(1, True)
-    assert library.replace(1, mine := with_title(story, "Mine"), story) is None
-    assert library.replace(1, theirs := with_title(story, "Theirs"), story) == 2
-    assert (library.get(1), library.get(2).chapters) == (theirs, mine.chapters)
+    for progress in pipeline.update(draft, scripted.models(), copies):
+        assert library.replace(1, progress.story, base) is None
+        base = progress.story
+    assert library.find() == []
+    library.replace(1, with_title(base, "Mine"), base)
+    assert (library.find(), len(library.get(1).moments)) == ([1], 4)
+
+
+def test_a_sound_copy_mends_a_damaged_one(story, copies):
+    Library().add(story, copies)
+    (damaged := next(Library().copies.iterdir())).write_bytes(b"\xff\xd8")
+    Library().add(story, copies)
+    assert damaged.read_bytes() == (copies / damaged.name).read_bytes()
 
 
 def test_a_newer_library_is_refused(home):

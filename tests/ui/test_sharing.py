@@ -48,9 +48,23 @@ def test_a_window_shows_what_is_saved_or_deleted_elsewhere(user, start, story, c
     user.until(lambda: user.window.header.title.toPlainText() == "Theirs" and user.window.sidebar.stories.ids == [2, 1])
     user.session.edit_photo("Rotate", lambda story, photo: edits.with_sentence(story, photo, "photo", "Mine."))
     other.until(lambda: other.reads()[0] == "Mine.")
+    other.session.history.undo()
+    other.wait()
+    assert (Library().get(1).title, Library().get(1).moments[0].sentence.text) == (story.title, "Mine.")
     other.session.delete()
     user.until(lambda: user.session.story is None)
     assert Library().find() == [2]
+
+
+def test_two_windows_that_write_one_story_make_no_copies(user, start):
+    other = start()
+    user.session.edit("Another", edits.another_story)
+    other.session.edit_photo("Note", lambda story, photo: edits.with_note(story, photo, "windy"))
+    user.wait()
+    other.wait()
+    user.until(lambda: user.session.story == other.session.story == Library().get(1))
+    story = user.session.story
+    assert (Library().find(), story.settings.seed, story.moments[0].note) == ([1], 1, "windy")
 
 
 def test_edits_of_one_story_in_two_windows_at_once_are_both_kept(user, start):

@@ -80,7 +80,10 @@ def read_archive(path: Path, copies: Path) -> Story:
             for name in dict.fromkeys(photo.copy for photo in story.photos):
                 if not is_display_copy(jpeg := _member(archive, f"photos/{name}")):
                     raise _Refused(f"its photos/{name} is damaged or too large")
-                (copies / name).write_bytes(jpeg)
+                try:
+                    (copies / name).write_bytes(jpeg)
+                except OSError as error:
+                    raise _Refused(f"its photos cannot be unpacked in {copies.parent} ({error.strerror})") from error
     return story
 
 

@@ -1,8 +1,8 @@
 """Export a story in the format that a file's extension names."""
 
-import os
 import pkgutil
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,7 +63,7 @@ def export(job: Job) -> list[Path]:
             raise VistdeskError(f"{target}: there is no folder {target.parent}.")
         files = chosen.render(job)
         for path in files:
-            if path.is_dir() or (path.suffix.lower() != ".jpg" and _is_a_photo(path)):
+            if path.is_dir() or (path.suffix.lower() != ".jpg" and picture_tags(path).get("Software", MAKER) != MAKER):
                 kind = "folder" if path.is_dir() else "photo, which vistdesk never replaces"
                 raise VistdeskError(f"{path} is a {kind}. Choose another name.")
         write_all(files)
@@ -86,11 +86,10 @@ def caution(job: Job) -> str:
     return ""
 
 
-def _is_a_photo(path: Path) -> bool:
-    if not os.path.isfile(path):
-        return False
-    try:
-        with Image.open(path) as picture:
-            return picture.info.get("Software") != MAKER
-    except (OSError, ValueError):
-        return False
+def picture_tags(path: Path) -> dict[object, object]:
+    """Empty for what is no picture."""
+    with suppress(OSError, ValueError):
+        if path.is_file():
+            with Image.open(path) as picture:
+                return {"Software": "", **picture.info}
+    return {}

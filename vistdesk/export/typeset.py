@@ -1,6 +1,8 @@
 """A photo book as a PDF, and a card for each chapter as a PNG, both set by Typst. The story reaches it as data."""
 
+import hashlib
 import io
+import os
 import re
 from dataclasses import replace
 from functools import cache
@@ -13,7 +15,8 @@ import typst
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from vistdesk.export.formats import MAKER
+from vistdesk.errors import VistdeskError
+from vistdesk.export.formats import MAKER, picture_tags
 from vistdesk.export.job import Files, Job
 from vistdesk.export.page import Page, Picture, page_of, printable
 from vistdesk.export.text import as_text
@@ -30,14 +33,17 @@ def book(job: Job) -> Files:
 
 def cards(job: Job) -> Files:
     """The first chapter's has the name that was given, and the others have their numbers added."""
-    files = {}
-    for number, png in enumerate(
-        _set("cards.typ", page_of(job.story, job.copies), job, format="png", ppi=_CARD_PPI), 1
-    ):
+    files, album = {}, hashlib.sha256(os.fsencode(job.target.name)).hexdigest()[:8]
+    pngs = _set("cards.typ", page_of(job.story, job.copies), job, format="png", ppi=_CARD_PPI)
+    for number, png in enumerate(pngs, 1):
+        path = job.target.with_stem(f"{job.target.stem}-{number}") if number > 1 else job.target
+        if number > 1 and path.exists() and picture_tags(path).get("Album") != album:
+            raise VistdeskError(f"{path} is another file, and chapter {number} would replace it. Choose another name.")
         tagged, tags = io.BytesIO(), PngInfo()
         tags.add_text("Software", MAKER)
+        tags.add_text("Album", album)
         Image.open(io.BytesIO(png)).convert("RGB").save(tagged, "PNG", pnginfo=tags, compress_level=3)
-        files[job.target.with_stem(f"{job.target.stem}-{number}") if number > 1 else job.target] = tagged.getvalue()
+        files[path] = tagged.getvalue()
     return dict(reversed(files.items()))
 
 

@@ -3,10 +3,12 @@
 import io
 from datetime import UTC, datetime
 from typing import Any
+from unicodedata import bidirectional
 
 from docx import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.oxml import OxmlElement
 from docx.shared import Cm, Pt, RGBColor
 
 from vistdesk.export.job import Files, Job
@@ -38,6 +40,9 @@ def render(job: Job) -> Files:
                     _place(row, companion, _COMPANION, _COMPANION * 0.6, "")
                     row.add_run(" ")
             document.add_paragraph(passage.text, "Body Text")
+    for paragraph in document.paragraphs:
+        if next((kind for kind in map(bidirectional, paragraph.text) if kind in ("L", "R", "AL")), "L") != "L":
+            paragraph._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
     content = io.BytesIO()
     document.save(content)
     return {job.target: content.getvalue()}

@@ -12,6 +12,7 @@ import msgspec
 from filelock import ReadWriteLock
 from sqlite_utils import Database
 
+from vistdesk.album.reading import is_display_copy
 from vistdesk.atomic import PARTIAL, write_atomically
 from vistdesk.errors import VistdeskError
 from vistdesk.folders import library_folder
@@ -51,24 +52,25 @@ class Library:
             self.copies.mkdir(exist_ok=True)
             # The copies go first, so that no row ever names a missing picture.
             for photo in story.photos:
-                if copies and not (self.copies / photo.copy).exists():
-                    write_atomically(self.copies / photo.copy, (copies / photo.copy).read_bytes())
+                ours = self.copies / photo.copy
+                if copies and not (ours.exists() and is_display_copy(ours.read_bytes())):
+                    write_atomically(ours, (copies / photo.copy).read_bytes())
             return _insert(db, story)
 
     def replace(self, story_id: int, story: Story, base: Story | None = None) -> int | None:
-        """Save a change to a story whose display copies the library already has, even if it was deleted meanwhile.
+        """Save a change to a story whose display copies the library already has.
 
-        If another change was saved since `base`, that becomes a new story, whose ID is given.
+        What was saved since `base` is merged in. If the two clash, the other becomes a new story, whose ID is given.
+        A user's edit brings back a story that was deleted meanwhile.
         """
-        row = _row(story)
+        kept, revived = None, {"deleted": False} if base and conflicts.is_edited(story, base) else {}
         with self._file.writing() as db:
-            stored = base and self._story(db, story_id, "")
-            kept = (
-                _insert(db, conflicts.set_aside(stored))
-                if base and stored and conflicts.would_lose(stored, base, story)
-                else None
-            )
-            self._update(db, story_id, row | {"deleted": False})
+            if base:
+                stored = self._story(db, story_id, "")
+                if conflicts.loses(story := conflicts.merged(stored, base, story), stored, base):
+                    kept = _insert(db, conflicts.set_aside(stored))
+            row = _row(story)
+            self._update(db, story_id, row | revived)
             _index(db, story_id, story, row)
         return kept
 

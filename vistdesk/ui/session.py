@@ -35,6 +35,8 @@ class _State:
     story: Story
     wish: bool | None
     typing: bool = False
+    seen: int | None = None
+    """How many changes from elsewhere it has in it. None is all."""
 
 
 class Session(QObject):
@@ -57,8 +59,11 @@ class Session(QObject):
         """The ID of the selected photo."""
         self.part: Part = "photo"
         self._files = Background(self)
+        self._behind = False
         self.previews = Background(self)
-        self.shelf.changed_elsewhere.connect(self._catch_up)
+        self.shelf.changed_elsewhere.connect(self._notice_others)
+        self.shelf.saved.connect(self._catch_up)
+        self.studio.changed.connect(self._catch_up)
         self.shelf.put_back.connect(self._story_changed)
         self.shelf.failed.connect(self.warned)
         self.studio.failed.connect(self.warned)
@@ -207,8 +212,10 @@ class Session(QObject):
         self.open(story_id)
         if self.story_id != story_id or not self.story:
             return state
-        old = _State(self.story, self.studio.wish(story_id))
-        self.shelf.put(story_id, state.story)
+        old = _State(self.story, self.studio.wish(story_id), seen=self.shelf.changes_seen(story_id))
+        self.shelf.put(
+            story_id, state.story if state.seen is None else self.shelf.rebased(story_id, state.story, state.seen)
+        )
         if state.wish is not None or old.wish is not None:
             self.studio.want(story_id, state.wish, typing=state.typing)
         return old
@@ -242,15 +249,22 @@ class Session(QObject):
         """One that the worker has in hand must stay the value that its answers are made from."""
         return self.shelf.get(story_id) if story_id in self.studio.stories else self.shelf.reread(story_id)
 
-    def _catch_up(self) -> None:
-        """Show what another window or the command line has saved."""
+    def _notice_others(self) -> None:
+        """Another window or the command line has saved something."""
         self.library_changed.emit()
+        self._behind = True
         with self.explained():
-            if self.story_id and self.shelf.all_saved and not self.working:
-                if self.story_id not in self.library.find(str(self.story_id)):
-                    self.open(None)
-                    self.noted.emit("The story was deleted elsewhere.")
-                elif self._newest(self.story_id) != self.story:
+            if self.story_id and self.story_id not in self.library.find(str(self.story_id)):
+                self.cancel()
+                self.open(None)
+                self.noted.emit("The story was deleted elsewhere.")
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._behind and self.story_id and self.shelf.all_saved and not self.working:
+            self._behind = False
+            with self.explained():
+                if self._newest(self.story_id) != self.story:
                     self._story_changed(self.story_id)
 
     def _story_changed(self, story_id: int) -> None:

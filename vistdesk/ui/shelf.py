@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from vistdesk.errors import VistdeskError
+from vistdesk.library.conflicts import merged
 from vistdesk.library.store import Library
 from vistdesk.story.value import Story
 from vistdesk.ui.background import Background
@@ -28,6 +29,8 @@ class Shelf(QObject):
         self._unsaved: dict[int, Story] = {}
         self._bases: dict[int, Story] = {}
         """Each story as this window last read or wrote it."""
+        self._elsewhere: dict[int, list[tuple[Story, Story]]] = {}
+        """For each story that this window changed, its values before and after others' changes."""
         self._saving: set[int] = set()
         self._disk = Background(self)
         self._soon = QTimer(self, singleShot=True, interval=_AFTER_PAINTING_MILLISECONDS)
@@ -52,15 +55,29 @@ class Shelf(QObject):
     def reread(self, story_id: int) -> Story:
         """With what was saved elsewhere, unless this window has changes of its own to save."""
         if story_id not in self._unsaved:
-            self._bases[story_id] = self.library.get(story_id)
+            old, new = self._bases.get(story_id), self.library.get(story_id)
+            self._bases[story_id] = new
+            if old and old != new and story_id in self._elsewhere:
+                self._elsewhere[story_id].append((old, new))
         return self.get(story_id)
 
+    def changes_seen(self, story_id: int) -> int:
+        return len(self._elsewhere.get(story_id, ()))
+
+    def rebased(self, story_id: int, story: Story, seen: int) -> Story:
+        """An older value, with what was changed elsewhere after the first `seen` changes, so that Undo spares it."""
+        for old, new in self._elsewhere.get(story_id, [])[seen:]:
+            story = merged(new, old, story, yielding=True)
+        return story
+
     def forget(self, kept: Collection[int | None]) -> None:
-        for story_id in self._bases.keys() - self._unsaved.keys() - set(kept):
+        """Let go of the stories that were only read."""
+        for story_id in self._bases.keys() - self._elsewhere.keys() - set(kept):
             del self._bases[story_id]
 
     def put(self, story_id: int, story: Story) -> None:
         self._unsaved[story_id] = story
+        self._elsewhere.setdefault(story_id, [])
         if not self._soon.isActive():
             self._soon.start()
         self.put_back.emit(story_id)
