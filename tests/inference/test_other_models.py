@@ -59,6 +59,16 @@ def test_what_is_no_model_is_named(tmp_path, load, name, message):
         load_other("model", str(tmp_path / name), load, pytest.fail)
 
 
+@pytest.mark.parametrize("load", LOADERS[::2])
+def test_no_kernel_that_a_model_names_is_fetched(folder, load, monkeypatch):
+    asked = []
+    monkeypatch.setattr("transformers.integrations.hub_kernels.get_kernel", lambda name, **_: asked.append(name))
+    config = json.loads((folder / "config.json").read_bytes())
+    (folder / "config.json").write_text(json.dumps(config | {"attn_implementation": "someone/attention"}))
+    load_other("model", str(folder), load, pytest.fail)
+    assert not asked
+
+
 def test_a_model_without_eyes_is_no_captioner(folder):
     with pytest.raises(VistdeskError, match="cannot be asked about a photo"):
         load_other("captioner", str(folder), LOADERS[1], pytest.fail)

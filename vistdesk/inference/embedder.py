@@ -8,6 +8,8 @@ import torch
 from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 
+from vistdesk.inference.other_models import WEIGHTS_ONLY
+
 
 class SentenceEmbedder:
     def __init__(self, source: str | Path, device: torch.device, *, local_files_only: bool = True) -> None:
@@ -16,7 +18,7 @@ class SentenceEmbedder:
             device=str(device),
             local_files_only=local_files_only,
             trust_remote_code=False,
-            model_kwargs={"use_safetensors": True},
+            model_kwargs=dict(WEIGHTS_ONLY),
         )
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:

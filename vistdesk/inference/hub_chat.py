@@ -16,6 +16,7 @@ from transformers import (
 
 from vistdesk.errors import VistdeskError
 from vistdesk.inference.kernels import Kernel
+from vistdesk.inference.other_models import WEIGHTS_ONLY
 from vistdesk.story.instructions import Turn
 
 
@@ -34,7 +35,7 @@ class HubChat:
         kind = (
             AutoModelForImageTextToText if sees else AutoModelForSeq2SeqLM if self._is_seq2seq else AutoModelForCausalLM
         )
-        self._model: Any = kind.from_pretrained(source, dtype=kernel.dtype, use_safetensors=True, **options)
+        self._model: Any = kind.from_pretrained(source, dtype=kernel.dtype, **WEIGHTS_ONLY, **options)
         self._model.to(kernel.device)
         self._tokenizer = self._reader.tokenizer if sees else self._reader
 

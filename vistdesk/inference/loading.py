@@ -2,6 +2,7 @@
 
 import gc
 import hashlib
+import logging
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +25,8 @@ from vistdesk.inference.remembering import RememberingCaptioner, RememberingReas
 from vistdesk.inference.server import ServerChat
 from vistdesk.progress import Progress
 from vistdesk.story.meaning import Embedder
+
+log = logging.getLogger(__name__)
 
 
 def load_models(
@@ -87,6 +90,7 @@ def load_models(
     except Exception as error:  # safetensors and tokenizers raise nothing narrower
         if is_out_of_memory(error):
             raise
+        log.exception("loading the models")
         homes = ", ".join(str(folder.parents[1]) for folder in folders.values())
         raise VistdeskError(
             f"A model could not be loaded ({error}). To download the models again, delete {homes}."
@@ -114,11 +118,11 @@ def _embedder(source: str | Path, **options: Any) -> Embedder:
 
 
 def _quieten_transformers() -> None:
-    from transformers.utils import logging
+    from transformers.utils import logging as theirs
 
-    logging.disable_progress_bar()
-    logging.disable_default_handler()
-    logging.enable_propagation()
+    theirs.disable_progress_bar()
+    theirs.disable_default_handler()
+    theirs.enable_propagation()
 
 
 def trained_revision(name: str) -> str:

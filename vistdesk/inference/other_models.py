@@ -1,6 +1,7 @@
 """Load a model of the user's choice by its Hugging Face name or its folder. None of its own code is run."""
 
 import logging
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,12 +14,15 @@ from vistdesk.progress import Progress
 
 log = logging.getLogger(__name__)
 Loaded = TypeVar("Loaded")
+WEIGHTS_ONLY = {"use_safetensors": True, "attn_implementation": None, "experts_implementation": None}
+"""For `from_pretrained`. A pickle is code, and a model's settings may name a kernel to be fetched from the hub."""
 
 
 def load_other(
     role: str, name: str, load: Callable[..., Loaded], report: Callable[[Progress], object]
 ) -> tuple[Loaded, tuple[str, str]]:
     """`load` takes a source and `local_files_only`. Gives the model, and its name and revision."""
+    os.environ["USE_HUB_KERNELS"] = "NO"
     folder = Path(name).expanduser()
     try:
         if folder.is_dir():
