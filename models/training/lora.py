@@ -44,7 +44,7 @@ def train(recipe: Recipe, steps: Sequence[Step], held_out: Step, out: Path, star
     tokenizer = AutoTokenizer.from_pretrained(LANGUAGE.repo)
     base: Any = AutoModelForCausalLM.from_pretrained(
         LANGUAGE.repo,
-        dtype=pick_dtype(device),
+        dtype=torch.bfloat16 if pick_dtype(device) == torch.bfloat16 else torch.float32,  # float16 gradients vanish
         attn_implementation="eager",  # on a CPU, its backward pass is faster than the fused kernel's
     )
     config = LoraConfig(r=recipe.rank, lora_alpha=2 * recipe.rank, target_modules="all-linear")

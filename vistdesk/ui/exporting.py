@@ -126,7 +126,7 @@ def _preview(chosen: Format, job: Job, density: float) -> _Preview:
     if chosen.typeset:
         from vistdesk.export.typeset import previews
 
-        pictures = [QImage.fromData(png) for png in previews(job, round(68 * density))]
+        pictures = [_framed(png, density) for png in previews(job, round(90 * density))]
     elif suffix == ".svg":
         pictures = [_drawn(chosen.render(job)[job.target], density)]
     else:
@@ -135,6 +135,15 @@ def _preview(chosen: Format, job: Job, density: float) -> _Preview:
     widths = [each.width() / density if suffix == ".svg" else _WIDTH for each in pictures]
     html = filled("preview.html", page=page, widths=widths, numbers=iter(range(len(pictures))), width=_WIDTH)
     return _Preview(caution(job), html=html, pictures=tuple(pictures))
+
+
+def _framed(png: bytes, density: float) -> QImage:
+    """At the size that it is shown, since the view would scale it coarsely."""
+    page = QImage.fromData(png).scaledToWidth(round(_WIDTH * density), Qt.TransformationMode.SmoothTransformation)
+    with QPainter(page) as painter:
+        painter.setPen(Qt.GlobalColor.gray)
+        painter.drawRect(page.rect().adjusted(0, 0, -1, -1))
+    return page
 
 
 def _drawn(svg: bytes, density: float) -> QImage:
