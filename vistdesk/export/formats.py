@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
@@ -86,7 +87,7 @@ def caution(job: Job) -> str:
     return ""
 
 
-def picture_tags(path: Path) -> dict[object, object]:
+def picture_tags(path: Path) -> dict[Any, Any]:
     """Empty for what is no picture."""
     with suppress(OSError, ValueError):
         if path.is_file():

@@ -49,8 +49,7 @@ class _Layer(nn.Module):
         bias = (_AMPLIFIED * self.nearness[standings]).masked_fill(hidden[..., None], -torch.inf).permute(0, 3, 1, 2)
         mixed = scaled_dot_product_attention(query, key, value, bias).transpose(1, 2).flatten(2)
         guesses = guesses + self.drop(self.out(mixed))
-        fed: torch.Tensor = self.drop(self.feed(guesses))
-        return guesses + fed
+        return torch.add(guesses, self.drop(self.feed(guesses)))
 
 
 class MaskedTerms(nn.Module):
