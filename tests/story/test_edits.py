@@ -72,15 +72,21 @@ def test_clearing_a_sentence_brings_back_the_writers_up_to_date(story, ids, rete
     assert "a boat" in retell(cleared).moments[1].sentence.text
 
 
-def test_a_corrected_caption_rewrites_only_what_it_reaches(story, ids, retell, scripted):
+@pytest.mark.parametrize(("weights", "reach"), [("cosine", {1, 2}), ("learned-pmi", {1, 2, 3})])
+def test_a_corrected_caption_rewrites_only_what_it_reaches(story, ids, retell, scripted, weights, reach):
+    """A learnt weight hears of its node's neighbours, so the path may change a step further on."""
+    story = retell(edits.with_weights(story, weights))
     after = retell(edits.with_caption(story, ids[2], "A red balloon."))
-    graphs = story.chapters[0].graph, after.chapters[0].graph
-    led_otherwise = len({graph.chosen(ids[1], "after") for graph in graphs}) > 1
-    assert rewritten(story, after) == ([1, 2] if led_otherwise else [2])
+    old, new = (
+        [[told.chapters[0].graph.chosen(photo, kind) for kind in ("before", "caption", "after")] for photo in ids]
+        for told in (story, after)
+    )
+    assert rewritten(story, after) == [i for i in range(5) if old[i] != new[i]]
+    assert 2 in set(rewritten(story, after)) <= reach
     assert rewritten(story, after, "bridge") == [1, 2]
     assert "a red balloon" in after.moments[2].sentence.text
     assert after.moments[2].shown_themes == ("balloon",)
-    assert scripted.asked("sentence")[-1][-1] == story.moments[3].sentence.text
+    assert scripted.asked("sentence")[-1][-1] == story.moments[rewritten(story, after)[-1] + 1].sentence.text
     assert (after.title, scripted.asked("see"), scripted.asked("infer")) == (story.title, [], [("A red balloon.",)])
 
 
