@@ -11,9 +11,11 @@ import pytest
 from tests.scripted import tell
 from vistdesk import pipeline
 from vistdesk.errors import VistdeskError
+from vistdesk.library.conflicts import merged
 from vistdesk.library.migrations import migrations
 from vistdesk.library.store import Library
-from vistdesk.story.edits import with_sentence, with_title, without_photo
+from vistdesk.story.edits import moved, with_sentence, with_title, without_photo
+from vistdesk.story.soundness import flaw_in
 from vistdesk.story.stretch import sentences, stretched
 
 
@@ -134,6 +136,25 @@ def test_changes_from_one_base_are_merged_and_only_a_clash_makes_a_second_story(
     assert (both.title.text, both.chosen_length, both.moments[0].sentence.text) == ("Theirs", 9, "Mine.")
     assert library.replace(1, with_title(story, "Mine"), story) == 2
     assert (library.get(1).title.text, library.get(2).title.text) == ("Mine", "Theirs (from another window)")
+
+
+@pytest.mark.parametrize("arrange", [without_photo, lambda story, photo: moved(story, photo, 0)])
+@pytest.mark.parametrize("step", [1, -1])
+def test_words_and_a_new_arrangement_are_both_kept(story, copies, scripted, arrange, step):
+    library, (second, fourth) = Library(), story.photos[1::2]
+    arranged, written = arrange(story, fourth.id), with_sentence(story, second.id, "photo", "Mine.")
+    library.add(story, copies)
+    assert [library.replace(1, each, story) for each in (arranged, written)[::step]] == [None, None]
+    both = library.get(1)
+    assert (both.photos, both.moment(second.id).sentence.text, flaw_in(both)) == (arranged.photos, "Mine.", "")
+    assert tell(both, scripted.models(), copies).is_told
+
+
+def test_undoing_a_removal_brings_the_photo_back_beside_anothers_edit(story):
+    second, fourth = story.photos[1::2]
+    fewer = without_photo(story, second.id)
+    undone = merged(with_sentence(fewer, fourth.id, "photo", "Theirs."), fewer, story, yielding=True)
+    assert (undone.photos, undone.moment(fourth.id).sentence.text, flaw_in(undone)) == (story.photos, "Theirs.", "")
 
 
 def test_the_models_progress_undoes_neither_an_edit_nor_a_deletion(draft, scripted, copies):

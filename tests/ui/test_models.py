@@ -26,6 +26,15 @@ def test_a_server_is_used_only_once_confirmed_and_the_window_says_what_leaves(st
         assert "sent to gpu.example" in window.invitation.lead.text()
 
 
+def test_a_window_stops_sending_photos_once_another_has_removed_the_server(start):
+    sending = start()
+    sending.session.studio.use(Lineup(captioner_server="gpu.example"))
+    start()
+    sending.window.activateWindow()
+    sending.until(lambda: sending.session.studio.worker.lineup == Lineup())
+    assert sending.window.sending.text() == ""
+
+
 def test_when_the_cards_memory_runs_out_the_story_carries_on_on_the_cpu(start, album, home):
     (home / "small-card").touch()
     user = start()

@@ -56,6 +56,15 @@ def test_a_window_shows_what_is_saved_or_deleted_elsewhere(user, start, story, c
     assert Library().find() == [2]
 
 
+def test_an_undo_that_cannot_be_made_does_not_run_backwards_later(user):
+    rename(user, "Mine")
+    user.wait()
+    Library().set_deleted(1, True)
+    user.until(lambda: user.session.story is None)
+    user.session.history.undo()
+    assert not user.session.history.canRedo()
+
+
 def test_two_windows_that_write_one_story_make_no_copies(user, start):
     other = start()
     user.session.edit("Another", edits.another_story)

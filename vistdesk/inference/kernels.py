@@ -37,6 +37,11 @@ class Kernel:
         floats = str(self.dtype).removeprefix("torch.")
         return f"int8 weights by {self.bits}-bit rows in FBGEMM, attention in {floats}" if self.bits else floats
 
+    @property
+    def builders(self) -> int:
+        """How many threads may make products. Packing a matrix uses one core, and MPS is not safe for several."""
+        return min(torch.get_num_threads(), 4) if self.device.type == "cpu" else 1
+
     def product(self, name: str, weight: Weight, bias: torch.Tensor | None = None, reach: float = 1.0) -> Product:
         """Gives `rows @ weight.T + bias`, for values within `reach` of zero. No row's result depends on another."""
         if not self.bits:

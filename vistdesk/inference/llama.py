@@ -126,7 +126,7 @@ class Llama:
             "head", lambda: spread(head().mul_(body["norm.weight"])), config["hidden_size"]
         )
         self._embeddings = body.read("embed_tokens.weight", _storage(kernel)).to(kernel.device)
-        with ThreadPoolExecutor(min(torch.get_num_threads(), 4)) as threads:  # packing a matrix uses one core
+        with ThreadPoolExecutor(kernel.builders) as threads:
             self._layers = list(
                 threads.map(
                     lambda i: _Layer(body, i, adapters, kernel, self._heads + self._kv_heads),

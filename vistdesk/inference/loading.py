@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -52,9 +53,10 @@ def load_models(
     from vistdesk.inference.prepared import folder_for
     from vistdesk.inference.term_model import load_term_model
 
-    if torch.cuda.is_initialized():  # type: ignore[no-untyped-call]
-        gc.collect()  # of models that ran out of its memory
-        torch.cuda.empty_cache()
+    gc.collect()  # of models that ran out of a GPU's memory
+    torch.cuda.empty_cache()
+    if torch.backends.mps.is_available():
+        torch.mps.empty_cache()
     kernel = pick_kernel(pick_device(lineup.device))
     revisions = {f"vistdesk/{name}": trained_revision(name) for name in TRAINED}
     for role, own in (("captioner", CAPTIONER), ("writer", LANGUAGE)):
@@ -84,9 +86,10 @@ def load_models(
         return language, SmolVlmCaptioner(folders[CAPTIONER], replace(kernel, cache=cache), interrupt)
 
     try:
-        with ThreadPoolExecutor(1) as thread:  # importing sentence-transformers takes as long, on one core
-            embedding = thread.submit(_embedder, folders[EMBEDDER], device=kernel.device)
-            (language, captioner), embedder = build(), embedding.result()
+        with ThreadPoolExecutor(1) as thread:  # this import takes as long, on one core
+            thread.submit(import_module, "sentence_transformers")
+            language, captioner = build()
+        embedder = _embedder(folders[EMBEDDER], device=kernel.device)
     except Exception as error:  # safetensors and tokenizers raise nothing narrower
         if is_out_of_memory(error):
             raise

@@ -7,11 +7,12 @@ from PIL.Image import Image
 from vistdesk.errors import VistdeskError
 from vistdesk.inference.protocols import Chat, Sight
 from vistdesk.story import captions, instructions
-from vistdesk.story.instructions import Turn, first_line, first_sentence
+from vistdesk.story.answers import first_line, first_sentence, is_usable, without_thoughts
+from vistdesk.story.instructions import Turn
 from vistdesk.story.limits import MAX_DETAIL, MAX_SENTENCE
 from vistdesk.story.prompts import Beat, Brief, Cost, Draft, Told
 from vistdesk.story.rules import is_whole
-from vistdesk.story.words import content_words, themes_in
+from vistdesk.story.words import themes_in
 
 _DRAFTS = 4
 _SCORE = -1.0
@@ -32,7 +33,8 @@ class PromptedCaptioner:
         answers = self._chat.answers([Turn("user", instructions.DESCRIBE)], 60, picture=picture)
         (first,) = _usable(self._chat, [first_sentence(answer)[: MAX_DETAIL - 1] for answer in answers], 2)
         caption = captions.tidied(first, finished=is_whole(first))
-        return Sight(caption, themes_in(caption, captions.without_sign_text(answers[0]).rpartition(".")[0]))
+        rest = without_thoughts(answers[0]).partition(first)[2].rpartition(".")[0]
+        return Sight(caption, themes_in(caption, captions.without_sign_text(rest)))
 
 
 class PromptedWriter:
@@ -65,19 +67,11 @@ class PromptedWriter:
 
 
 def _is_short(text: str, most_words: int) -> bool:
-    return bool(content_words(text)) and len(text.split()) <= most_words and len(text) <= 10 * most_words
+    return is_usable(text, 1) and len(text.split()) <= most_words and len(text) <= 10 * most_words
 
 
 def _usable(chat: Chat, texts: Sequence[str], fewest_words: int) -> list[str]:
-    """Those that are mostly letters, in so many different words."""
-    usable = [
-        text
-        for text in texts
-        if text.isprintable()
-        and len(set(text.split())) >= max(fewest_words, len(text.split()) / 2)
-        and sum(map(str.isalnum, text)) > 0.55 * len(text)
-    ]
-    if not usable:
-        said = next((f"nonsense ({text[:60]!r})" for text in texts if text), "nothing")
-        raise VistdeskError(f"{chat.name} answered {said}. Choose a model that follows instructions promptly.")
-    return usable
+    if usable := [text for text in texts if is_usable(text, fewest_words)]:
+        return usable
+    said = next((f"nonsense or a refusal ({text[:60]!r})" for text in texts if text), "nothing")
+    raise VistdeskError(f"{chat.name} answered {said}. Choose a model that follows instructions promptly.")

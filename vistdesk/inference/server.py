@@ -2,7 +2,6 @@
 
 import io
 import os
-import re
 import time
 from base64 import b64encode
 from collections.abc import Callable, Sequence
@@ -22,7 +21,6 @@ PATIENCE = 120.0
 """In seconds, for a whole answer."""
 _MOST_BYTES = 2_000_000
 _THINKING_TOKENS = 400
-_THOUGHTS = re.compile(r"<think>.*?(</think>|$)", re.DOTALL)
 _PICTURE_SIDE = 1024
 
 Answer = TypeVar("Answer")
@@ -73,7 +71,7 @@ class ServerChat:
         replies = [
             self._call("chat/completions", request | {"seed": (seed + i) % 2**31}, _Completion) for i in range(count)
         ]
-        return [_THOUGHTS.sub("", choice.message.content or "") for reply in replies for choice in reply.choices[:1]]
+        return [choice.message.content or "" for reply in replies for choice in reply.choices[:1]]
 
     def _call(self, path: str, request: object, kind: type[Answer]) -> Answer:
         try:

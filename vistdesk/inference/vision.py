@@ -66,7 +66,7 @@ class VisionEncoder:
         self._patches = kernel.placed(_centred(model["embeddings.patch_embedding.weight"].flatten(1)).T)
         places = model["embeddings.position_embedding.weight"] + model["embeddings.patch_embedding.bias"]
         self._places = kernel.placed(_centred(places.T).T)
-        with ThreadPoolExecutor(min(torch.get_num_threads(), 4)) as threads:
+        with ThreadPoolExecutor(kernel.builders) as threads:
             layers = (model.under(f"encoder.layers.{i}") for i in range(config.get("num_hidden_layers", 12)))
             self._layers = list(threads.map(lambda layer: _Layer(layer, kernel), layers))
         connector = checkpoint["model.connector.modality_projection.proj.weight"]

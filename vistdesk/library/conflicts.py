@@ -3,8 +3,9 @@
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
+from vistdesk.story.edits import arranged
 from vistdesk.story.graph import Graph
-from vistdesk.story.limits import MAX_DETAIL
+from vistdesk.story.limits import MAX_DETAIL, MAX_PHOTOS
 from vistdesk.story.value import Chapter, Moment, Story
 
 _MARK = " (from another window)"
@@ -16,7 +17,9 @@ def merged(theirs: Story, base: Story, ours: Story, *, yielding: bool = False) -
         return ours
     winner, loser = (ours, theirs) if is_edited(ours, base) and not yielding else (theirs, ours)
     story: Story = _merged(winner, base, loser)
-    return replace(story, settled=ours.settled and theirs.settled)
+    if not _photos(winner.chapters) == _photos(base.chapters) == _photos(loser.chapters):
+        story = replace(arranged(story, _moments(winner, base, loser)), chosen_length=story.chosen_length)
+    return replace(story, settled=story.settled and ours.settled and theirs.settled)
 
 
 def is_edited(story: Story, base: Story) -> bool:
@@ -25,8 +28,9 @@ def is_edited(story: Story, base: Story) -> bool:
 
 def loses(story: Story, theirs: Story, base: Story) -> bool:
     """Whether the story lacks something that a user did to make `theirs` of `base`."""
-    kept, before = _choices(story), _choices(base)
-    return any(made and made not in (before.get(key), kept.get(key)) for key, made in _choices(theirs).items())
+    kept, before, choices = _choices(story), _choices(base), _choices(theirs)
+    del choices["order"]
+    return any(made and made not in (before.get(key), kept.get(key)) for key, made in choices.items())
 
 
 def set_aside(story: Story) -> Story:
@@ -48,6 +52,21 @@ def _merged(winner: Any, base: Any, loser: Any) -> Any:
     return winner
 
 
+def _moments(*sides: Story) -> list[Moment]:
+    """Of the winner, the base and the loser, photo by photo: with those that either added, and less those removed."""
+    winner, base, loser = ({moment.photo.id: moment for moment in side.moments} for side in sides)
+    order = [*loser, *winner] if list(winner) == list(base) else [*winner, *loser]
+    moments = []
+    for photo in dict.fromkeys(order):
+        if photo not in base:
+            moments.append(winner.get(photo) or loser[photo])
+        elif photo in winner and photo in loser:
+            moments.append(_merged(winner[photo], base[photo], loser[photo]))
+        elif _made_of(kept := winner.get(photo) or loser[photo]) != _made_of(base[photo]):
+            moments.append(kept)  # one removed it while the other wrote about it
+    return moments[:MAX_PHOTOS] or list(winner.values())
+
+
 def _photos(parts: Any) -> list[object]:
     """Of chapters or moments, which can be joined one by one if they are the same ones."""
     if not (isinstance(parts, tuple) and all(isinstance(part, Chapter | Moment) for part in parts)):
@@ -58,10 +77,12 @@ def _photos(parts: Any) -> list[object]:
 def _choices(story: Story) -> dict[object, object]:
     """What the user typed or chose. The models can make the rest again."""
     choices: dict[object, object] = {"title": story.title.edited, "weights": story.weights}
-    choices |= vars(story.settings) | {"photos": [photo.id for photo in story.photos]}
+    choices |= vars(story.settings) | {"order": [photo.id for photo in story.photos]}
     choices |= {number: chapter.heading.edited for number, chapter in enumerate(story.chapters)}
-    for m in story.moments:
-        bridge = (m.bridge.sentence.edited, m.bridge.chosen) if m.bridge else (None, "")
-        made = (m.photo.turns, m.note, m.caption.edited, m.sentence.edited, *bridge, *vars(m.steering).values())
-        choices |= {(m.photo.id, place): each for place, each in enumerate(made)}
-    return choices
+    return choices | {(m.photo.id, place): each for m in story.moments for place, each in enumerate(_made_of(m))}
+
+
+def _made_of(m: Moment) -> tuple[object, ...]:
+    """The first stands for adding it."""
+    bridge = (m.bridge.sentence.edited, m.bridge.chosen) if m.bridge else (None, "")
+    return True, m.photo.turns, m.note, m.caption.edited, m.sentence.edited, *bridge, *vars(m.steering).values()

@@ -104,7 +104,7 @@ def with_photos(
         moments[i] = replace(moment, companions=tuple(beside[:MAX_COMPANIONS]))
     if len(moments) > MAX_PHOTOS:
         raise VistdeskError(f"That makes {len(moments)} photos, and a story holds {MAX_PHOTOS}. Choose fewer.")
-    return _arranged(story, moments)
+    return arranged(story, moments)
 
 
 def without_photo(story: Story, photo: str) -> Story:
@@ -114,7 +114,7 @@ def without_photo(story: Story, photo: str) -> Story:
     only_its = set(stems(gone.caption.text)) - set(stems(" ".join(moment.caption.text for moment in rest)))
     if only_its & set(stems(story.title.generated)):
         story = replace(story, title=replace(story.title, basis=""))
-    return _arranged(story, rest)
+    return arranged(story, rest)
 
 
 def without_companion(story: Story, photo: str, companion: str) -> Story:
@@ -125,7 +125,7 @@ def without_companion(story: Story, photo: str, companion: str) -> Story:
 def moved(story: Story, photo: str, place: int) -> Story:
     moments = [moment for moment in story.moments if moment.photo.id != photo]
     moments.insert(max(place, 0), story.moment(photo))
-    return _arranged(story, moments)
+    return arranged(story, moments)
 
 
 def pinned(story: Story, photo: str, idea: Idea) -> Story:
@@ -193,7 +193,7 @@ def _changed(story: Story, moment: Moment) -> Story:
     return _unsettled(replace(story, chapters=chapters))
 
 
-def _arranged(story: Story, moments: list[Moment]) -> Story:
+def arranged(story: Story, moments: list[Moment]) -> Story:
     """The story with these moments, showing as many bridges as before."""
     if tuple(moments) == story.moments:
         return story

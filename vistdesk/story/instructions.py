@@ -1,6 +1,5 @@
-"""What a model without vistdesk's adapter is told, with examples from the corpus, and how its answers are read."""
+"""What a model without vistdesk's adapter is told, with examples from the corpus."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +9,6 @@ import msgspec
 
 from vistdesk.folders import trained_model
 from vistdesk.story.prompts import HISTORY, Beat, Brief, Position, Told
-from vistdesk.story.words import FULL_STOP
 
 DESCRIBE = (
     "What is happening in this photo? Answer in one plain sentence, then name the main things in it in a second. "
@@ -30,7 +28,6 @@ _POSITIONS: dict[Position, str] = {
     "middle": "the story's next sentence",
     "last": "the story's last sentence",
 }
-_LABEL = re.compile(r"^(#+|[-•]|\d+[.)]|(sentence|story|bridge|title|occasion|answer):)\s+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -89,19 +86,6 @@ def for_title(brief: Brief, told: Told) -> list[Turn]:
         return _lines(("Story", " ".join(text for _, text in told[-HISTORY:]))) + "Give it a title of two to six words."
 
     return _chat([(ask(each.told), each.title) for each in _examples()[::4]], ask(told))
-
-
-def first_line(answer: str) -> str:
-    """Without what chat models put around an answer: a line of preamble, a label, emphasis and quotation marks."""
-    lines = (_LABEL.sub("", " ".join(line.replace("*", "").split())) for line in answer.splitlines())
-    line = next((line for line in lines if line and not line.endswith(":")), "")
-    return re.sub(r'^["“]([^"“”]*)["”]?$', r"\1", line)
-
-
-def first_sentence(answer: str) -> str:
-    line = first_line(answer)
-    found = re.match(rf".*?({FULL_STOP}|[!?])[\"”']?(?= [A-Z\"“])", line)
-    return found[0] if found else line
 
 
 def _manner(brief: Brief) -> str:

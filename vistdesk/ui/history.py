@@ -17,7 +17,8 @@ class _Swap(QUndoCommand, Generic[T]):
         self._swap, self._other = swap, other
 
     def redo(self) -> None:
-        self._other = self._swap(self._other)
+        given, self._other = self._other, self._swap(self._other)
+        self.setObsolete(given is self._other)  # it could not be taken, and must not run backwards later
 
     def undo(self) -> None:
         self.redo()
@@ -30,7 +31,10 @@ class History(QUndoStack):
         self.indexChanged.connect(self.end_gesture)
 
     def do(self, name: str, swap: Callable[[T], T], new: T, gesture: object = None) -> None:
-        """`swap` makes a state current and gives the one that was. Changes of one gesture are one step."""
+        """`swap` makes a state current and gives the one that was, or the same if it cannot.
+
+        Changes of one gesture are one step.
+        """
         if gesture is not None and gesture == self._gesture:
             swap(new)
         else:

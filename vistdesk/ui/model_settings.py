@@ -54,7 +54,8 @@ class ModelSettings(QWidget):
             typed = self._lineup
             self.verdict.setText(str(error))
         else:
-            self.verdict.setText(typed.warning or "vistdesk sends your photos and stories to no other computer.")
+            verdict = typed.warning or "vistdesk sends your photos and stories to no other computer."
+            self.verdict.setText(verdict if typed == self._lineup else f"Not in use yet. With these models: {verdict}")
         self.use.setEnabled(typed != self._lineup)
 
     def _use(self) -> None:

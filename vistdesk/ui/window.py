@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -164,6 +165,10 @@ class Window(QMainWindow):
     def _apply(self) -> None:
         if isinstance(application := QApplication.instance(), QApplication):
             apply_look(application, preferences.APPEARANCE.get())
+        self._follow_the_settings()
+
+    def _follow_the_settings(self) -> None:
+        """Another window may have changed them, and so where the photos go."""
         if (lineup := preferences.lineup()) != self.session.studio.worker.lineup:
             self.session.studio.use(lineup)
 
@@ -210,6 +215,11 @@ class Window(QMainWindow):
         graph = self.session.story is not None and self.header.tabs.currentIndex() == GRAPH_TAB
         self.sidebar.setHidden(graph and self.width() < _ROOM_FOR_ALL)
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and not self._closed:
+            self._follow_the_settings()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._make_room()
@@ -226,6 +236,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self.targets.hide()
+        self._follow_the_settings()
         if self._accept(event):
             self.banner.hide()
             fresh = self.session.story is not None and self.targets.begins_new(event.position().x())
