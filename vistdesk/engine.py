@@ -52,9 +52,9 @@ class Engine:
         while True:
             try:
                 started = time.perf_counter()
-                models = self.load(report)
+                self.load(report)  # a name for them here would keep a full card's models alive
                 loading = time.perf_counter() - started
-                story, stages = pipeline.run(pipeline.update(story, models, copies, write=write), keep)
+                story, stages = pipeline.run(pipeline.update(story, self.load(report), copies, write=write), keep)
                 return story, {"load": loading} | stages
             except RuntimeError as error:
                 if self._lineup.device == "cpu" or not is_out_of_memory(error):

@@ -1,0 +1,21 @@
+import weakref
+
+from tests.scripted import Scripted
+from vistdesk.engine import Engine
+from vistdesk.inference.lineup import Lineup
+
+
+def test_the_cards_models_are_let_go_before_the_cpus_are_loaded(draft, story, copies):
+    class Crowded(Scripted):
+        def titles(self, *request):
+            raise RuntimeError("CUDA out of memory.")
+
+    loaded, held = weakref.WeakSet(), []
+
+    def load(lineup, report, interrupt):
+        held.append(len(loaded))
+        loaded.add(models := Scripted() if lineup.device == "cpu" else Crowded())
+        return models.models()
+
+    assert Engine(Lineup(), load, lambda warning: None).update(draft, copies, lambda progress: None)[0] == story
+    assert held == [0, 0]
