@@ -20,7 +20,7 @@ from vistdesk.export.text import as_text
 from vistdesk.inference.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.library.store import Library
-from vistdesk.selecting import Wishes, select
+from vistdesk.selecting import Wishes, require_paths, select
 from vistdesk.story import stretch, value
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.value import Settings, Tone, Voice
@@ -98,8 +98,7 @@ def tell(
 ) -> Story:
     """Tell the story of photos or folders, as `vistdesk tell` does. The models stay loaded for the next call."""
     paths = [*map(_path, [photos] if isinstance(photos, str | os.PathLike) else photos)]
-    if not paths:
-        raise VistdeskError("No photos were given. Name some photos, or a folder of them.")
+    require_paths(paths)
     voice, tone, weights = (
         _among("voice", voice, Voice),
         _among("tone", tone, Tone),

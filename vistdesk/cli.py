@@ -27,7 +27,7 @@ from vistdesk.library.store import Library
 from vistdesk.logs import log_file, start_log
 from vistdesk.relations import store
 from vistdesk.relations.sheet import read_sheet
-from vistdesk.selecting import Wishes, select
+from vistdesk.selecting import Wishes, require_paths, select
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.stretch import stretched
 from vistdesk.story.value import Settings, Story, Tone, Voice
@@ -138,7 +138,7 @@ def tell(
     wishes = Wishes(pick, keep, companions)
     if captions and (wishes != Wishes() or not paths):
         raise VistdeskError("--captions needs a text file, and cannot go with --pick, --keep or --companions.")
-    _require(paths)
+    require_paths(paths)
     lineup = Lineup(**{field.name: settings.pop(field.name).strip() for field in fields(Lineup)})
     if lineup.warning:
         warn(lineup.warning)
@@ -224,8 +224,7 @@ def export(story_id: int, file: Path, length: int | None, paper: Paper) -> None:
     """Write a saved story to FILE: .html, .pdf, .png, .docx, .md, .txt, .vistdesk, .svg, .graphml or .json."""
     library = Library()
     job = Job(stretched(library.told(story_id), length), library.copies, file, story_id, paper)
-    more = len(formats.export(job)) - 1
-    click.echo(f"Exported story {story_id} to {file}" + f", with {more} more beside it" * (more > 0) + ".", err=True)
+    click.echo(f"Exported story {story_id} to {formats.whereabouts(job, formats.export(job))}.", err=True)
     if caution := formats.caution(job):
         click.echo(caution, err=True)
 
@@ -281,7 +280,7 @@ def models(target: Path | None, source: Path | None) -> None:
 @_json
 def photos(paths: tuple[Path, ...], pick: int | None, keep: tuple[Path, ...], companions: int, as_json: bool) -> None:
     """Show what vistdesk reads from these photos or folders or, with --pick, the picks."""
-    _require(paths)
+    require_paths(paths)
     album = select(paths, Wishes(pick, keep, companions))
     records = [photo_record(photo, album.companions.get(photo.id, ())) for photo in album.photos]
     if as_json:
@@ -318,11 +317,6 @@ def doctor() -> None:
         click.echo(f"{finding.subject:<12} {finding.state}")
     remedies = [finding.remedy for finding in findings if finding.remedy]
     click.echo("\nTo mend:\n- " + "\n- ".join(remedies) if remedies else "\nNothing to mend.")
-
-
-def _require(paths: tuple[Path, ...]) -> None:
-    if not paths:
-        raise VistdeskError("No photos were given. Name some photos, or a folder of them.")
 
 
 def _highlighted(marked: Marked) -> str:

@@ -51,9 +51,7 @@ def update(story: Story, models: Models, copies: Path, *, write: bool = True) ->
     story = yield from _infer(story, models)
     story = yield from _plan(story, models)
     if not write:
-        for c in range(len(story.chapters))[:1]:  # all that the first sentence would wait for
-            story = _with_occasion(story, c, models, copies)
-        return story
+        return _with_occasion(story, 0, models, copies)  # all that the first sentence would still wait for
     story = yield from _write(story, models, copies)
     story = yield from _bridge(story, models)
     story = yield from _title(story, models)

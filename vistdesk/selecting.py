@@ -32,6 +32,11 @@ class Wishes:
             )
 
 
+def require_paths(paths: Sequence[Path]) -> None:
+    if not paths:
+        raise VistdeskError("No photos were given. Name some photos, or a folder of them.")
+
+
 def select(paths: Sequence[Path], wishes: Wishes, copies: Path | None = None) -> Chosen:
     """The photos of a story, with their display copies in `copies`; or, without it, those to list.
 

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import torch
 
+from vistdesk.inference.decoding import served
 from vistdesk.inference.llama import Llama, Pass
 
 Job = TypeVar("Job")
@@ -49,14 +50,8 @@ class Lockstep:
             if len(self._asked) < min(self._unfinished, self._at_once):
                 self._turn.wait()
                 continue
-            # Those that want logits go first, and will join the others' pass.
-            if served := [asked for asked in self._asked if not isinstance(asked[0], Pass)]:
-                states = [states for states, _ in served]
-                results = list(self._model.logits(torch.cat(states)).split([len(each) for each in states]))  # type: ignore[no-untyped-call]
-            else:
-                served, results = self._asked, self._model.run([one for one, _ in self._asked])
-            for (_, slot), result in zip(served, results, strict=True):
-                slot.append(result)
+            for i, result in served(self._model, dict(enumerate(one for one, _ in self._asked))).items():
+                self._asked[i][1].append(result)
             self._asked = [asked for asked in self._asked if not asked[1]]
             self._turn.notify_all()
         return answer[0]

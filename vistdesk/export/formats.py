@@ -73,6 +73,10 @@ def export(job: Job) -> list[Path]:
     return list(files)
 
 
+def whereabouts(job: Job, files: list[Path]) -> str:
+    return f"{job.target}, with {len(files) - 1} more beside it" if len(files) > 1 else str(job.target)
+
+
 def caution(job: Job) -> str:
     """What the user should know before they send the file, if anything."""
     chosen = format_of(job.target)

@@ -4,7 +4,6 @@ import hashlib
 import io
 import os
 import re
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,7 +16,7 @@ from PIL.PngImagePlugin import PngInfo
 
 from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import MAKER, picture_tags
-from vistdesk.export.job import Files, Job
+from vistdesk.export.job import Files, Job, Paper
 from vistdesk.export.page import Page, Picture, page_of, printable
 from vistdesk.export.text import as_text
 from vistdesk.folders import resource
@@ -27,14 +26,14 @@ _CARD_PPI = 144
 
 
 def book(job: Job) -> Files:
-    (pdf,) = _set("book.typ", page_of(job.story, job.copies), job, format="pdf")
+    (pdf,) = _set("book.typ", page_of(job.story, job.copies), job.paper, job.target.parent, format="pdf")
     return {job.target: pdf}
 
 
 def cards(job: Job) -> Files:
     """The first chapter's has the name that was given, and the others have their numbers added."""
     files, album = {}, hashlib.sha256(os.fsencode(job.target.name)).hexdigest()[:8]
-    pngs = _set("cards.typ", page_of(job.story, job.copies), job, format="png", ppi=_CARD_PPI)
+    pngs = _set("cards.typ", page_of(job.story, job.copies), job.paper, job.target.parent, format="png", ppi=_CARD_PPI)
     for number, png in enumerate(pngs, 1):
         path = job.target.with_stem(f"{job.target.stem}-{number}") if number > 1 else job.target
         if number > 1 and path.exists() and picture_tags(path).get("Album") != album:
@@ -50,7 +49,7 @@ def cards(job: Job) -> Files:
 def previews(job: Job, ppi: int) -> list[bytes]:
     """Each page or card, as a PNG."""
     template = "book.typ" if job.target.suffix == ".pdf" else "cards.typ"
-    return _set(template, page_of(job.story, job.copies, 800), replace(job, target=Path()), format="png", ppi=ppi)
+    return _set(template, page_of(job.story, job.copies, 800), job.paper, None, format="png", ppi=ppi)
 
 
 def without_a_font(story: Story) -> str:
@@ -64,9 +63,9 @@ def without_a_font(story: Story) -> str:
     return ""
 
 
-def _set(template: str, page: Page, job: Job, **options: Any) -> list[bytes]:
-    """Typst reads pictures only from files. They go beside the target, since the system's disk may be the full one."""
-    with TemporaryDirectory(prefix=".vistdesk-", dir=job.target.parent if job.target.name else None) as name:
+def _set(template: str, page: Page, paper: Paper, beside: Path | None, **options: Any) -> list[bytes]:
+    """Typst reads pictures only from files. An export's go beside it, since the system's disk may be the full one."""
+    with TemporaryDirectory(prefix=".vistdesk-", dir=beside) as name:
         folder = Path(name)
 
         def filed(picture: Picture) -> dict[str, object]:
@@ -85,7 +84,7 @@ def _set(template: str, page: Page, job: Job, **options: Any) -> list[bytes]:
             }
             for part in page.parts
         ]
-        story = {"title": page.title, "dateline": page.dateline, "parts": parts, "paper": job.paper}
+        story = {"title": page.title, "dateline": page.dateline, "parts": parts, "paper": paper}
         (folder / "story.json").write_bytes(msgspec.json.encode(story))
         for source in (template, "passages.typ"):
             (folder / source).write_bytes(resource(source).read_bytes())

@@ -5,7 +5,7 @@ attention mask lets each token see only its ancestors, so a shared prefix is com
 """
 
 import random
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from heapq import nlargest
 from operator import attrgetter
@@ -79,17 +79,19 @@ def together(
             if not asked:
                 return [results[i] for i in range(len(works))]
             interrupt()
-            # Those that want logits go first, and will join the others' pass.
-            if served := [i for i in sorted(asked) if not isinstance(asked[i], Pass)]:
-                states = [asked.pop(i) for i in served]
-                made = list(model.logits(torch.cat(states)).split_with_sizes([len(each) for each in states]))
-            else:
-                served = sorted(asked)
-                made = model.run([asked.pop(i) for i in served])
-            answers = dict(zip(served, made, strict=True))
+            answers = served(model, asked)
+            asked = {i: question for i, question in asked.items() if i not in answers}
     finally:
         for work in works:
             work.close()
+
+
+def served(model: Llama, asked: Mapping[int, Any]) -> dict[int, torch.Tensor]:
+    """One call of the model. Those that want logits go first, and will join the others' pass."""
+    if first := [i for i in sorted(asked) if not isinstance(asked[i], Pass)]:
+        logits = model.logits(torch.cat([asked[i] for i in first]))
+        return dict(zip(first, logits.split_with_sizes([len(asked[i]) for i in first]), strict=True))
+    return dict(zip(sorted(asked), model.run([asked[i] for i in sorted(asked)]), strict=True))
 
 
 class Decoder:

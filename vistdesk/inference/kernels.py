@@ -18,7 +18,7 @@ Weight = Callable[[], torch.Tensor]
 _DEVIATIONS = 5.0
 """How far the integers reach in a normalised row. Once it is spread, its values are about normally distributed."""
 
-# Its successor, oneDNN's qlinear, takes 1.4 to 2 times as long for the few rows of a decoding step.
+# Its successor, oneDNN's qlinear, takes 1.3 to 2 times as long for the few rows of a decoding step.
 warnings.filterwarnings("ignore", "torch.quantize_per_tensor, .* are deprecated", UserWarning)
 
 

@@ -74,4 +74,4 @@ class Models:
     device: str
     revisions: tuple[tuple[str, str], ...]
     layers_embedder: Embedder | None = None
-    """The one that the graph layers were trained on, if `embedder` is another."""
+    """The one that the graph layers were trained on. Without it, they get `embedder`."""

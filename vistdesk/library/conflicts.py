@@ -5,10 +5,8 @@ from typing import Any
 
 from vistdesk.story.edits import arranged
 from vistdesk.story.graph import Graph
-from vistdesk.story.limits import MAX_DETAIL, MAX_PHOTOS
+from vistdesk.story.limits import MAX_PHOTOS
 from vistdesk.story.value import Chapter, Moment, Story
-
-_MARK = " (from another window)"
 
 
 def merged(theirs: Story, base: Story, ours: Story, *, yielding: bool = False) -> Story:
@@ -31,11 +29,6 @@ def loses(story: Story, theirs: Story, base: Story) -> bool:
     kept, before, choices = _choices(story), _choices(base), _choices(theirs)
     del choices["order"]
     return any(made and made not in (before.get(key), kept.get(key)) for key, made in choices.items())
-
-
-def set_aside(story: Story) -> Story:
-    title = (story.title.text or "Untitled story")[: MAX_DETAIL - len(_MARK)] + _MARK
-    return replace(story, title=replace(story.title, edited=title))
 
 
 def _merged(winner: Any, base: Any, loser: Any) -> Any:

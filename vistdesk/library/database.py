@@ -23,7 +23,7 @@ class LibraryFile:
 
     def __init__(self, folder: Path, copies: Path) -> None:
         self.path, self._folder, self._copies = folder / "library.db", folder, copies
-        self._sound = False
+        self.log, self._sound = folder / "library.db-wal", False
         with self.explained():
             if self._pending():
                 copies.mkdir(parents=True, exist_ok=True)
@@ -38,8 +38,7 @@ class LibraryFile:
             try:
                 connection = self._connect()
             except sqlite3.OperationalError as error:
-                log = self.path.with_name("library.db-wal")
-                if _code(error) not in _UNWRITABLE or (log.exists() and log.stat().st_size):
+                if _code(error) not in _UNWRITABLE or (self.log.exists() and self.log.stat().st_size):
                     raise
                 connection = sqlite3.connect(f"{self.path.absolute().as_uri()}?immutable=1", uri=True)
             with closing(connection):
@@ -72,6 +71,7 @@ class LibraryFile:
             steps = self._refuse_a_newer(db)
             if not steps and set(db.table_names()) - {"_sqlite_migrations", "sqlite_sequence"}:
                 raise self._damaged("it holds something else")
+            # It is asked again, since another process may have just made it and saved a story.
             if not steps and any(self._copies.glob("*.jpg")) and not self._refuse_a_newer(db):
                 raise self._damaged("it is empty, though there are photos beside it")
         return steps != _known_steps()

@@ -18,6 +18,8 @@ from vistdesk.errors import VistdeskError
 from vistdesk.folders import library_folder
 from vistdesk.library import conflicts, search
 from vistdesk.library.database import LibraryFile
+from vistdesk.story.edits import with_title
+from vistdesk.story.limits import MAX_DETAIL
 from vistdesk.story.value import Story
 
 UNTITLED = "Untitled story"
@@ -68,7 +70,7 @@ class Library:
             if base:
                 stored = self._story(db, story_id, "")
                 if conflicts.loses(story := conflicts.merged(stored, base, story), stored, base):
-                    kept = _insert(db, conflicts.set_aside(stored))
+                    kept = _insert(db, marked_copy(stored, " (from another window)"))
             row = _row(story)
             self._update(db, story_id, row | revived)
             _index(db, story_id, story, row)
@@ -94,7 +96,7 @@ class Library:
     def stamp(self) -> object:
         """Changes when anything is saved, by any process. It is cheap enough to poll."""
         stamps = []
-        for file in (self._file.path, self._file.path.with_name("library.db-wal")):
+        for file in (self._file.path, self._file.log):
             with suppress(OSError):
                 stamps += [(status.st_mtime_ns, status.st_size)] if (status := file.stat()).st_size else []
         return stamps
@@ -176,6 +178,11 @@ class Library:
         changes = ", ".join(f"{column} = :{column}" for column in row)
         if not db.execute(f"UPDATE stories SET {changes} WHERE id = :id", row | {"id": story_id}).rowcount:
             raise _missing(story_id)
+
+
+def marked_copy(story: Story, mark: str) -> Story:
+    """The story under a title that tells it from the original."""
+    return with_title(story, (story.title.text or UNTITLED)[: MAX_DETAIL - len(mark)] + mark)
 
 
 def _missing(story_id: int) -> VistdeskError:

@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from vistdesk.folders import trained_model
-from vistdesk.story.prompts import HISTORY, Beat, Brief, Position, Told
+from vistdesk.story.prompts import HISTORY, Beat, Brief, Position, Told, labelled
 
 DESCRIBE = (
     "What is happening in this photo? Answer in one plain sentence, then name the main things in it in a second. "
@@ -94,7 +94,7 @@ def _manner(brief: Brief) -> str:
 
 
 def _lines(*facts: tuple[str, str]) -> str:
-    return "".join(f"{label}: {' '.join(text.split())}\n" for label, text in facts if text.strip())
+    return "".join(labelled(label, text) for label, text in facts)
 
 
 def _chat(shots: Sequence[tuple[str, str]], question: str) -> list[Turn]:

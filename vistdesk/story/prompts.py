@@ -90,7 +90,7 @@ def position_of(index: int, count: int, *, opens: bool = True, closes: bool = Tr
 
 
 def commonsense_prompt(event: str, relation: Relation) -> str:
-    return f"{_line('Scene', event)}{_RELATIONS[relation]}:"
+    return f"{labelled('Scene', event)}{_RELATIONS[relation]}:"
 
 
 def occasion_prompt(captions: Sequence[str]) -> str:
@@ -98,12 +98,12 @@ def occasion_prompt(captions: Sequence[str]) -> str:
 
 
 def sentence_prompt(brief: Brief, told: Told, beat: Beat, successor: str = "") -> str:
-    return f"{_story(brief, told)}{_beat(beat)}{_line('Followed by', successor)}Story, {brief.tone}:"
+    return f"{_story(brief, told)}{_beat(beat)}{labelled('Followed by', successor)}Story, {brief.tone}:"
 
 
 def bridge_prompt(brief: Brief, told: Told, idea: str) -> str:
     """Ask for a sentence between the last two of `told`."""
-    return f"{_story(brief, told)}\n{_line('Go back to', told[-2][1])}{_line('Idea', idea)}Bridge, {brief.tone}:"
+    return f"{_story(brief, told)}\n{labelled('Go back to', told[-2][1])}{labelled('Idea', idea)}Bridge, {brief.tone}:"
 
 
 def title_prompt(brief: Brief, told: Told) -> str:
@@ -119,10 +119,10 @@ def _story(brief: Brief, told: Told) -> str:
     return "".join(
         [
             occasion_prompt(brief.captions) + answer(brief.occasion),
-            _line("Voice", brief.voice),
-            _line("Place", brief.place),
-            _line("People", brief.people),
-            _line("Earlier", brief.earlier),
+            labelled("Voice", brief.voice),
+            labelled("Place", brief.place),
+            labelled("People", brief.people),
+            labelled("Earlier", brief.earlier),
             *(f"{_beat(beat)}Story, {brief.tone}:{answer(sentence)}" for beat, sentence in told[-HISTORY:]),
         ]
     )
@@ -130,22 +130,22 @@ def _story(brief: Brief, told: Told) -> str:
 
 def _beat(beat: Beat) -> str:
     def phrase(label: str, text: str) -> str:
-        return _line(f"{label} (use)" if text in beat.stressed else label, text)
+        return labelled(f"{label} (use)" if text in beat.stressed else label, text)
 
     heading = ", ".join(filter(None, [_POSITIONS[beat.position], beat.time]))
     return "".join(
         [
             "\n",
-            _line(heading, beat.caption),
+            labelled(heading, beat.caption),
             phrase("Before", beat.before),
             phrase("After", beat.after),
-            _line("Note", beat.note),
-            _line("Mention", "; ".join(beat.mention)),
+            labelled("Note", beat.note),
+            labelled("Mention", "; ".join(beat.mention)),
         ]
     )
 
 
-def _line(label: str, text: str) -> str:
+def labelled(label: str, text: str) -> str:
     return f"{label}:{answer(text)}" if text.strip() else ""
 
 

@@ -79,7 +79,7 @@ def save_geometry(window: QWidget) -> None:
 class SettingsDialog(QDialog):
     """A choice takes effect when it is made."""
 
-    def __init__(self, parent: QWidget, changed: Callable[[], object]) -> None:
+    def __init__(self, parent: QWidget, changed: Callable[[Choice | None], object]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -97,12 +97,12 @@ class SettingsDialog(QDialog):
 
     def _choose(self, choice: Choice, value: str) -> None:
         choice.set(value)
-        self._changed()
+        self._changed(choice)
 
     def _choose_models(self, chosen: Lineup) -> None:
         for key in FIELDS:
             _file().setValue(f"models/{key}", getattr(chosen, key))
-        self._changed()
+        self._changed(None)
 
 
 def _file() -> QSettings:

@@ -11,16 +11,15 @@ from PySide6.QtCore import QObject, Signal
 
 from vistdesk.album.selection import Chosen
 from vistdesk.errors import VistdeskError
-from vistdesk.export.formats import export
+from vistdesk.export.formats import export, whereabouts
 from vistdesk.export.job import Job
-from vistdesk.library.store import UNTITLED, Library
+from vistdesk.library.store import UNTITLED, Library, marked_copy
 from vistdesk.progress import Progress
 from vistdesk.relations.sheet import read_sheet
 from vistdesk.relations.store import Triples, own_triples, save_triples, summary
 from vistdesk.story import edits
 from vistdesk.story.edits import Part
 from vistdesk.story.knowledge import Triple
-from vistdesk.story.limits import MAX_DETAIL
 from vistdesk.story.value import Story, new_story
 from vistdesk.ui import preferences
 from vistdesk.ui.background import Background
@@ -158,8 +157,7 @@ class Session(QObject):
     def duplicate(self) -> None:
         if self.story:
             with self.explained():
-                title = f"{(self.story.title.text or UNTITLED)[: MAX_DETAIL - 7]} (copy)"
-                story_id = self.library.add(edits.with_title(self.story, title))
+                story_id = self.library.add(marked_copy(self.story, " (copy)"))
                 self.history.do("Duplicate Story", partial(self._shelve, story_id), True)
 
     def delete(self) -> None:
@@ -172,8 +170,7 @@ class Session(QObject):
     def export(self, job: Job) -> None:
         def done(future: Future[list[Path]]) -> None:
             with self.explained():
-                more = len(future.result()) - 1
-                self.noted.emit(f"Exported to {job.target}" + f", with {more} more beside it" * (more > 0))
+                self.noted.emit(f"Exported to {whereabouts(job, future.result())}")
 
         self._files.run(partial(export, job), done)
 

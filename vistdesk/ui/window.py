@@ -162,8 +162,8 @@ class Window(QMainWindow):
     def show_settings(self) -> None:
         preferences.SettingsDialog(self, self._apply).open()
 
-    def _apply(self) -> None:
-        if isinstance(application := QApplication.instance(), QApplication):
+    def _apply(self, choice: preferences.Choice | None) -> None:
+        if choice is preferences.APPEARANCE and isinstance(application := QApplication.instance(), QApplication):
             apply_look(application, preferences.APPEARANCE.get())
         self._follow_the_settings()
 
