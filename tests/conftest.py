@@ -38,7 +38,7 @@ def wheel_file(tmp_path_factory):
     root, source = Path(__file__).parents[1], tmp_path_factory.mktemp("source")
     for name in ("vistdesk", "models", "resources"):
         shutil.copytree(root / name, source / name, ignore=shutil.ignore_patterns("__pycache__", "checkpoints"))
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "setup.py", "README.md", "LICENSE"):
         shutil.copy(root / name, source)
     subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation"], cwd=source, check=True)
     return next((source / "dist").glob("*.whl"))

@@ -1,18 +1,16 @@
-"""Examine an installation without loading a model."""
+"""The command that examines an installation without loading a model."""
 
 import platform
 import shutil
 from dataclasses import dataclass
 from importlib.metadata import version
 
+import click
+
 from vistdesk import __version__
 from vistdesk.errors import VistdeskError
 from vistdesk.folders import library_folder, log_folder
-from vistdesk.inference import downloads
-from vistdesk.inference.catalog import BASE_MODELS, TRAINED
-from vistdesk.inference.loading import trained_revision
 from vistdesk.library.store import Library
-from vistdesk.ui.display import check_display
 
 
 @dataclass(frozen=True)
@@ -22,7 +20,19 @@ class Finding:
     remedy: str = ""
 
 
+@click.command()
+def doctor() -> None:
+    """Show the device, models and folders, and what to mend."""
+    findings = examine()
+    for finding in findings:
+        click.echo(f"{finding.subject:<12} {finding.state}")
+    remedies = [finding.remedy for finding in findings if finding.remedy]
+    click.echo("\nTo mend:\n- " + "\n- ".join(remedies) if remedies else "\nNothing to mend.")
+
+
 def examine() -> list[Finding]:
+    from vistdesk.inference import downloads
+
     return [
         Finding("Version", f"vistdesk {__version__}, Python {platform.python_version()}, torch {version('torch')}"),
         _device(),
@@ -49,6 +59,10 @@ def _device() -> Finding:
 
 
 def _models() -> list[Finding]:
+    from vistdesk.inference import downloads
+    from vistdesk.inference.catalog import BASE_MODELS, TRAINED
+    from vistdesk.inference.loading import trained_revision
+
     findings = []
     for model in BASE_MODELS:
         folder = downloads.find(model)
@@ -77,6 +91,8 @@ def _library() -> Finding:
 
 
 def _window() -> Finding:
+    from vistdesk.ui.display import check_display
+
     try:
         check_display()
     except VistdeskError as error:

@@ -1,0 +1,70 @@
+"""The commands that show, list and delete saved stories."""
+
+import click
+
+from vistdesk.cli.options import json_option, length_option, story_id_argument
+from vistdesk.cli.output import echo_json, print_story
+from vistdesk.library.search import Marked
+from vistdesk.library.store import Library
+from vistdesk.story.stretch import stretched
+
+
+@click.command()
+@story_id_argument
+@length_option
+@json_option
+def show(story_id: int, length: int | None, as_json: bool) -> None:
+    """Print a saved story."""
+    print_story(stretched(Library().told(story_id), length), story_id, as_json)
+
+
+@click.command("list", context_settings={"ignore_unknown_options": True})
+@click.argument("words", nargs=-1)
+@json_option
+def list_stories(words: tuple[str, ...], as_json: bool) -> None:
+    """List the saved stories, the newest first: all, or those with that ID or all these words."""
+    query = " ".join(words)
+    entries = Library().entries(query=query)
+    if as_json:
+        echo_json(
+            [
+                {
+                    "id": e.id,
+                    "title": e.title.text,
+                    "created": e.created.isoformat(),
+                    "photos": e.photos,
+                    "snippet": e.snippet.text,
+                }
+                for e in entries
+            ]
+        )
+        return
+    for entry in entries:
+        click.echo(f"{entry.id:>4}  {entry.day}  {_highlighted(entry.title)}")
+        if entry.snippet.text:
+            click.echo(f"{'':18}{_highlighted(entry.snippet)}")
+    if not entries:
+        click.echo(
+            "No story matches." if words else "There are no saved stories yet. `vistdesk tell PATH...` makes one.",
+            err=True,
+        )
+
+
+@click.command()
+@story_id_argument
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def delete(story_id: int, yes: bool) -> None:
+    """Delete a story for good, with the library's copies of its photos."""
+    library = Library()
+    title = library.get(story_id).title.text
+    if yes or click.confirm(f"Delete story {story_id}, “{title}”, for good?", abort=True, err=True):
+        library.set_deleted(story_id, True)
+        later = "" if library.tidy() else " Its copies of the photos go when the last window closes."
+        click.echo(f"Deleted story {story_id}.{later}", err=True)
+
+
+def _highlighted(marked: Marked) -> str:
+    text = marked.text
+    for start, end in reversed(marked.hits):
+        text = text[:start] + click.style(text[start:end], bold=True) + text[end:]
+    return text

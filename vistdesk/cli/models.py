@@ -1,0 +1,25 @@
+"""The command that downloads the models, or carries them to an offline computer."""
+
+from pathlib import Path
+
+import click
+
+from vistdesk.cli.options import PATH
+
+
+@click.command()
+@click.option("--to", "target", type=PATH, metavar="FOLDER", help="Also copy them there, for an offline computer.")
+@click.option("--from", "source", type=PATH, metavar="FOLDER", help="Take them from a folder that --to filled.")
+def models(target: Path | None, source: Path | None) -> None:
+    """Download the models now, or carry them to a computer that is offline."""
+    from vistdesk.inference import carrying, downloads
+    from vistdesk.inference.catalog import BASE_MODELS
+    from vistdesk.telling import reported
+
+    with reported() as report:
+        if source:
+            carrying.unpack(BASE_MODELS, source)
+        downloads.fetch(BASE_MODELS, report)
+        if target:
+            carrying.pack(BASE_MODELS, target, report)
+    click.echo(f"The models are in {target or downloads.cache_folder()}.", err=True)
