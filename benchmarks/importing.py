@@ -22,7 +22,7 @@ from PIL.ExifTags import IFD, Base
 
 from benchmarks.memory import peak_gigabytes
 from vistdesk.album.gathering import gather, staging_folder
-from vistdesk.selecting import Wishes, select
+from vistdesk.app.photos import PhotoOptions, select
 
 SIZE, BURST, MOST_PICTURES = (4032, 3024), 3, 170
 
@@ -30,7 +30,7 @@ SIZE, BURST, MOST_PICTURES = (4032, 3024), 3, 170
 def ours(folder: Path) -> None:
     """All that precedes a story: facts, places, picks and the picks' display copies."""
     with staging_folder() as copies:
-        select([folder], Wishes(pick=12), copies)
+        select([folder], PhotoOptions(pick=12), copies)
 
 
 def pillow(folder: Path) -> None:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
 from vistdesk.album.gathering import summary, temporary_folder
+from vistdesk.app.photos import PhotoOptions, require_paths, select
 from vistdesk.engine import Engine
 from vistdesk.errors import VistdeskError
 from vistdesk.export import formats
@@ -20,7 +21,6 @@ from vistdesk.export.text import as_text
 from vistdesk.inference.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.library.store import Library
-from vistdesk.selecting import Wishes, require_paths, select
 from vistdesk.story import stretch, value
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.value import Settings, Tone, Voice
@@ -106,7 +106,7 @@ def tell(
     )
     settings, engine = Settings(voice, tone, people, place, occasion, _whole("seed", seed)), _engine(Lineup(device))
     library, staging = Library() if save else None, temporary_folder()
-    album = select(paths, Wishes(pick and _whole("pick", pick)), _folder(staging))
+    album = select(paths, PhotoOptions(pick and _whole("pick", pick)), _folder(staging))
     draft = value.new_story(album.photos, settings, title, album.skipped, album.companions)
     draft = stretch.stretched(replace(draft, weights=weights), length and _whole("length", length))
     if album.skipped:

@@ -12,7 +12,7 @@ from typing import TypeVar
 import msgspec
 from PIL.Image import Image
 
-from vistdesk.album.reading import open_copy
+from vistdesk.album.copies import open_copy
 from vistdesk.errors import VistdeskError
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress

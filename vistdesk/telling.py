@@ -11,12 +11,12 @@ from pathlib import Path
 from tqdm import tqdm
 
 from vistdesk.album.cards import card, read_captions
+from vistdesk.app.photos import PhotoOptions, select
 from vistdesk.engine import Engine, Report
 from vistdesk.errors import VistdeskError
 from vistdesk.inference.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.progress import Progress
-from vistdesk.selecting import Wishes, select
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.limits import MAX_PHOTOS, checked
 from vistdesk.story.stretch import stretched
@@ -74,10 +74,10 @@ class Teller:
         self._settings, self._title, self._length, self._weights = settings, title, length, weights
         self._reading = 0.0
 
-    def prepare(self, paths: Sequence[Path], copies: Path, wishes: Wishes | None = None) -> Story:
+    def prepare(self, paths: Sequence[Path], copies: Path, options: PhotoOptions | None = None) -> Story:
         """Read the photos and check the request, so that bad input is refused before any model loads."""
         started = time.perf_counter()
-        album = select(paths, wishes or Wishes(), copies)
+        album = select(paths, options or PhotoOptions(), copies)
         self._reading = time.perf_counter() - started
         return stretched(
             new_story(album.photos, self._settings, self._title, album.skipped, album.companions), self._length

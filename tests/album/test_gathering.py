@@ -9,8 +9,8 @@ from PIL import ExifTags, Image
 
 from tests.camera import MORNING, make_raw, scene, tags
 from tests.scripted import make_photo
-from vistdesk.album import shots
 from vistdesk.album.gathering import copied, gather, summary
+from vistdesk.album.read import shots
 from vistdesk.errors import VistdeskError
 from vistdesk.story.chapters import place_of
 

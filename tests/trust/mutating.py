@@ -17,7 +17,7 @@ from pathlib import Path
 from tests.camera import MORNING, ROME, make_raw, make_trip, scene, tags
 from tests.scripted import Scripted, tell
 from vistdesk.album.gathering import copied, gather, staging_folder
-from vistdesk.album.picking import Picker
+from vistdesk.album.pick.propose import Picker
 from vistdesk.errors import VistdeskError
 from vistdesk.export.archive import read_archive
 from vistdesk.export.formats import FORMATS, export

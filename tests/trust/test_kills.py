@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from vistdesk.album.reading import is_display_copy
+from vistdesk.album.copies import is_display_copy
 from vistdesk.export.archive import read_archive
 from vistdesk.library.store import Library
 

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from tests.camera import make_bursts, make_trip
-from vistdesk.album import shots
+from vistdesk.album.read import shots
 from vistdesk.ui.heading import Heading
 from vistdesk.ui.picker import PickerDialog
 

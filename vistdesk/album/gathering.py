@@ -9,12 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
-from vistdesk.album.finding import find
+from vistdesk.album.copies import display_copy
 from vistdesk.album.parallel import Report, each_file, unreported
 from vistdesk.album.photo import Photo, Skipped, UnreadableError, readable_path
-from vistdesk.album.places import town_at
-from vistdesk.album.reading import display_copy
-from vistdesk.album.shots import read_shots
+from vistdesk.album.read.files import find
+from vistdesk.album.read.places import town_at
+from vistdesk.album.read.shots import read_shots
 from vistdesk.atomic import write_atomically
 from vistdesk.errors import VistdeskError
 

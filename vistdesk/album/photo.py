@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
+from typing import Literal
 
 MAX_MEGAPIXELS = 250
 _DAWN = timedelta(hours=4)
@@ -29,6 +30,16 @@ class Photo:
     """Quarter turns clockwise that the user gave it. The size counts them, and the display copy does not."""
     clock: bool = True
     """False if `taken` tells only the day. Its hour then serves for nothing but the order."""
+    precision: Literal["day", "month", "year"] = "day"
+    """Without a clock, how much of the date is known. The owner of a scan may have typed only "1966"."""
+    camera: str = ""
+    """Its make and model. Photos from one camera share a clock."""
+    description: str = ""
+    """A caption that the owner typed in another program."""
+    people: tuple[str, ...] = ()
+    """The names that the owner gave its faces in another program."""
+    landmark: str = ""
+    """The well-known sight that it shows. The user can change it."""
 
     @property
     def day(self) -> date | None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from vistdesk.album.selection import MAX_COMPANIONS
+from vistdesk.album.pick.picks import MAX_COMPANIONS
 
 PATH = click.Path(path_type=Path, readable=False)
 paths_argument = click.argument("paths", metavar="PATH...", nargs=-1, type=PATH)

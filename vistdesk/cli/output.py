@@ -5,7 +5,7 @@ import json
 import click
 
 from vistdesk.album.gathering import summary
-from vistdesk.album.selection import Chosen
+from vistdesk.album.pick.picks import Chosen
 from vistdesk.export.record import story_record
 from vistdesk.export.text import as_text
 from vistdesk.story.value import Story

@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from vistdesk.album.gathering import require_photos
+from vistdesk.app.photos import PhotoOptions, require_paths, select
 from vistdesk.cli.options import companions_option, json_option, keep_option, paths_argument, pick_option
 from vistdesk.cli.output import echo_json, warn_of_skipped
 from vistdesk.export.record import photo_record
-from vistdesk.selecting import Wishes, require_paths, select
 
 
 @click.command()
@@ -22,7 +22,7 @@ from vistdesk.selecting import Wishes, require_paths, select
 def photos(paths: tuple[Path, ...], pick: int | None, keep: tuple[Path, ...], companions: int, as_json: bool) -> None:
     """Show what vistdesk reads from these photos or folders or, with --pick, the picks."""
     require_paths(paths)
-    album = select(paths, Wishes(pick, keep, companions))
+    album = select(paths, PhotoOptions(pick, keep, companions))
     records = [photo_record(photo, album.companions.get(photo.id, ())) for photo in album.photos]
     if as_json:
         echo_json({"photos": records, "skipped": [asdict(skipped) for skipped in album.skipped]})

@@ -8,12 +8,12 @@ from typing import Any, get_args
 import click
 
 from vistdesk.album.gathering import staging_folder
+from vistdesk.app.photos import PhotoOptions, require_paths
 from vistdesk.cli.options import companions_option, json_option, keep_option, length_option, paths_argument, pick_option
 from vistdesk.cli.output import print_story, warn_of_skipped
 from vistdesk.errors import VistdeskError
 from vistdesk.inference.lineup import DEVICES, Lineup
 from vistdesk.library.store import Library
-from vistdesk.selecting import Wishes, require_paths
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.value import Settings, Tone, Voice
 
@@ -72,8 +72,8 @@ def tell(
     """Tell the story of these photos or folders, and save it."""
     from vistdesk.telling import Teller, warn
 
-    wishes = Wishes(pick, keep, companions)
-    if captions and (wishes != Wishes() or not paths):
+    options = PhotoOptions(pick, keep, companions)
+    if captions and (options != PhotoOptions() or not paths):
         raise VistdeskError("--captions needs a text file, and cannot go with --pick, --keep or --companions.")
     require_paths(paths)
     lineup = Lineup(**{field.name: settings.pop(field.name).strip() for field in fields(Lineup)})
@@ -88,7 +88,7 @@ def tell(
                 if captions:
                     draft = teller.prepare_captions(album_paths, copies)
                 else:
-                    draft = teller.prepare(album_paths, copies, wishes)
+                    draft = teller.prepare(album_paths, copies, options)
             except VistdeskError as error:
                 click.ClickException(str(error)).show()
                 failed = True

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import msgspec
 
+from vistdesk.album.copies import is_display_copy
 from vistdesk.album.photo import readable_path
-from vistdesk.album.reading import is_display_copy
 from vistdesk.errors import VistdeskError
 from vistdesk.export.job import Files, Job
 from vistdesk.export.page import missing_copy

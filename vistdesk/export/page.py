@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from vistdesk.album.copies import open_copy
 from vistdesk.album.photo import Photo
-from vistdesk.album.reading import open_copy
 from vistdesk.errors import VistdeskError
 from vistdesk.story.chapters import dateline
 from vistdesk.story.stretch import sentences

@@ -12,7 +12,7 @@ import msgspec
 from filelock import ReadWriteLock
 from sqlite_utils import Database
 
-from vistdesk.album.reading import is_display_copy
+from vistdesk.album.copies import is_display_copy
 from vistdesk.atomic import PARTIAL, write_atomically
 from vistdesk.errors import VistdeskError
 from vistdesk.folders import library_folder

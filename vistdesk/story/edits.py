@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 
 from vistdesk.album.photo import Photo
-from vistdesk.album.selection import MAX_COMPANIONS
+from vistdesk.album.pick.picks import MAX_COMPANIONS
 from vistdesk.errors import VistdeskError
 from vistdesk.story.chapters import divide
 from vistdesk.story.graph import Weights

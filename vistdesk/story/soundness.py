@@ -7,7 +7,7 @@ from itertools import pairwise
 import msgspec
 
 from vistdesk.album.photo import Photo
-from vistdesk.album.selection import MAX_COMPANIONS
+from vistdesk.album.pick.picks import MAX_COMPANIONS
 from vistdesk.story.chapters import LONGEST
 from vistdesk.story.limits import MAX_DETAIL, MAX_PHOTOS, MAX_SENTENCE
 from vistdesk.story.value import Chapter, Moment, Story

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from vistdesk import __version__
-from vistdesk.album.raw import RAW_SUFFIXES
+from vistdesk.album.read.raw import RAW_SUFFIXES
 from vistdesk.export.formats import Format
 from vistdesk.folders import resource
 

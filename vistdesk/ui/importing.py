@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QWidget
 from vistdesk.album.gathering import Album, gather, require_photos, staging_folder, summary
 from vistdesk.album.parallel import Report
 from vistdesk.album.photo import Skipped
-from vistdesk.album.picking import Picker, usual_count
-from vistdesk.album.selection import FEW, Chosen, Selection, chosen, everything
+from vistdesk.album.pick.picks import FEW, Chosen, Selection, chosen, everything
+from vistdesk.album.pick.propose import Picker, usual_count
 from vistdesk.errors import VistdeskError
 from vistdesk.export.archive import SUFFIX, read_archive
 from vistdesk.story import edits

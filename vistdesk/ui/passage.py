@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QEnterEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from vistdesk.album.selection import MAX_COMPANIONS
+from vistdesk.album.pick.picks import MAX_COMPANIONS
 from vistdesk.story import edits
 from vistdesk.story.edits import Part
 from vistdesk.story.value import Moment, Story, Text

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from vistdesk.album.picking import Picker
-from vistdesk.album.reading import decoded
-from vistdesk.album.selection import MAX_COMPANIONS, Selection
+from vistdesk.album.pick.picks import MAX_COMPANIONS, Selection
+from vistdesk.album.pick.propose import Picker
+from vistdesk.album.read.images import decoded
 from vistdesk.ui.background import Errand
 from vistdesk.ui.look import boxed, colours, column, named, plain_label, row
 from vistdesk.ui.pictures import Pictures

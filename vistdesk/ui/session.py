@@ -9,7 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from vistdesk.album.selection import Chosen
+from vistdesk.album.pick.picks import Chosen
 from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export, whereabouts
 from vistdesk.export.job import Job

@@ -15,8 +15,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QMainWindow, QMessageBox, QStackedWidget
 
+from vistdesk.album.copies import open_copy
 from vistdesk.album.parallel import described
-from vistdesk.album.reading import open_copy
 from vistdesk.errors import VistdeskError
 from vistdesk.export.job import Job
 from vistdesk.export.text import as_text

@@ -6,8 +6,8 @@ from PIL import Image, ImageEnhance, ImageFilter
 
 from tests.camera import MORNING, make_bursts, make_trip, scene, tags
 from vistdesk.album.gathering import gather
-from vistdesk.album.picking import Picker, usual_count
-from vistdesk.album.selection import Selection, chosen
+from vistdesk.album.pick.picks import Selection, chosen
+from vistdesk.album.pick.propose import Picker, usual_count
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.camera import ROME
-from vistdesk.album.places import town_at
+from vistdesk.album.read.places import town_at
 
 
 @pytest.mark.parametrize(

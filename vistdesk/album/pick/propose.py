@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vistdesk.album.gathering import Album
-from vistdesk.album.looks import Look, close_sharpness, look_at
 from vistdesk.album.parallel import Report, each_file, unreported
 from vistdesk.album.photo import Photo, Skipped, UnreadableError
-from vistdesk.album.selection import FEW
+from vistdesk.album.pick.looks import Look, close_sharpness, look_at
+from vistdesk.album.pick.picks import FEW
 
 T = TypeVar("T")
 

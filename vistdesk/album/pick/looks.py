@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from vistdesk.album.reading import decoded
+from vistdesk.album.read.images import decoded
 
 _GLANCE, _CLOSE = 320, 1024
 """Pixels. A phone's HEIC carries a thumbnail of the first size, and a JPEG decodes at an eighth of its own."""

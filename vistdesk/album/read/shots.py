@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from vistdesk.album.finding import VIDEO_SUFFIXES, is_edit, shot_of
 from vistdesk.album.parallel import Report, each_file
 from vistdesk.album.photo import Photo, Skipped, UnreadableError, readable_path
-from vistdesk.album.raw import RAW_SUFFIXES
-from vistdesk.album.reading import raw_time, read_photo
+from vistdesk.album.read.files import VIDEO_SUFFIXES, is_edit, shot_of
+from vistdesk.album.read.images import raw_time, read_photo
+from vistdesk.album.read.raw import RAW_SUFFIXES
 
 
 @dataclass

@@ -9,10 +9,11 @@ from PIL import ExifTags, Image, ImageCms
 
 from tests.camera import make_raw
 from tests.scripted import make_photo
+from vistdesk.album.copies import display_copy
 from vistdesk.album.gathering import gather
-from vistdesk.album.metadata import time_in_name
 from vistdesk.album.photo import UnreadableError
-from vistdesk.album.reading import display_copy, read_photo
+from vistdesk.album.read.images import read_photo
+from vistdesk.album.read.metadata import time_in_name
 from vistdesk.export.record import photo_record
 
 T = Image.Transpose

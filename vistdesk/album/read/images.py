@@ -1,7 +1,6 @@
 """Read one image file: its facts, and its picture upright in sRGB."""
 
 import hashlib
-import io
 import os
 import re
 import struct
@@ -14,12 +13,11 @@ import pillow_heif
 from PIL import Image, UnidentifiedImageError
 from PIL.ExifTags import Base
 
-from vistdesk.album import metadata
-from vistdesk.album.colour import in_bytes, in_srgb
 from vistdesk.album.photo import Photo, UnreadableError, check_size, readable_path
-from vistdesk.album.raw import is_raw, raw_facts, raw_picture, tiff_tags
+from vistdesk.album.read import metadata
+from vistdesk.album.read.colour import in_bytes, in_srgb
+from vistdesk.album.read.raw import is_raw, raw_facts, raw_picture, tiff_tags
 
-DISPLAY_SIZE = 2048
 _NEAR_ENOUGH = 0.95
 """A 12-megapixel JPEG decodes at half its size, 2,016 pixels, in a third of the time that 2,048 would take."""
 
@@ -34,7 +32,7 @@ _DAMAGED = "the image is damaged or cut short"
 _PIECES, _PIECE = 5, 65_536
 _SIDEWAYS = (5, 6, 7, 8)
 # Each decoder has its own kind.
-_DECODING_ERRORS = (
+DECODING_ERRORS = (
     OSError, ValueError, SyntaxError, EOFError, RuntimeError, TypeError, LookupError, OverflowError, struct.error
 )  # fmt: skip
 _LAST_BYTES = {"JPEG": b"\xff\xd9", "MPO": b"\xff\xd9", "PNG": b"IEND\xaeB`\x82"}
@@ -82,35 +80,6 @@ def decoded(path: Path, side: int) -> Image.Image:
         return picture.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else picture
 
 
-def display_copy(path: Path) -> bytes:
-    """The picture as a JPEG of at most DISPLAY_SIZE a side, with none of the original's metadata."""
-    picture = decoded(path, DISPLAY_SIZE)
-    picture.info.clear()
-    copy = io.BytesIO()
-    picture.save(copy, "JPEG", quality=88)
-    return copy.getvalue()
-
-
-def is_display_copy(content: bytes) -> bool:
-    """Whether it is a whole JPEG that is no larger than one."""
-    try:
-        with Image.open(io.BytesIO(content), formats=["JPEG"]) as picture:
-            if max(picture.size) > DISPLAY_SIZE:
-                return False
-            picture.draft(None, (1, 1))
-            picture.load()
-    except _DECODING_ERRORS:
-        return False
-    return True
-
-
-def open_copy(copy: Path, turns: int, side: int = DISPLAY_SIZE) -> Image.Image:
-    """A display copy's picture as the user turned it, of at most `side` pixels a side. Raises OSError."""
-    with Image.open(copy, formats=["JPEG"]) as picture:
-        picture.thumbnail((side, side), Image.Resampling.LANCZOS)
-        return picture.convert("RGB").rotate(-90 * turns, expand=True)
-
-
 @contextmanager
 def _explained(path: Path) -> Iterator[None]:
     try:
@@ -126,7 +95,7 @@ def _explained(path: Path) -> Iterator[None]:
         ) from None
     except MemoryError:
         raise UnreadableError("there is not enough memory to read it") from None
-    except _DECODING_ERRORS as error:
+    except DECODING_ERRORS as error:
         raise UnreadableError(getattr(error, "strerror", None) or _DAMAGED) from error
 
 

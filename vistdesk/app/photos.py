@@ -12,13 +12,13 @@ from tqdm import tqdm
 from vistdesk.album.gathering import Album, gather, require_photos
 from vistdesk.album.parallel import Report, described
 from vistdesk.album.photo import readable_path
-from vistdesk.album.selection import FEW, Chosen, Selection, chosen, everything
+from vistdesk.album.pick.picks import FEW, Chosen, Selection, chosen, everything
 from vistdesk.errors import VistdeskError
 from vistdesk.story.limits import MAX_PHOTOS
 
 
 @dataclass(frozen=True)
-class Wishes:
+class PhotoOptions:
     pick: int | None = None
     keep: tuple[Path, ...] = ()
     companions: int = 0
@@ -37,7 +37,7 @@ def require_paths(paths: Sequence[Path]) -> None:
         raise VistdeskError("No photos were given. Name some photos, or a folder of them.")
 
 
-def select(paths: Sequence[Path], wishes: Wishes, copies: Path | None = None) -> Chosen:
+def select(paths: Sequence[Path], options: PhotoOptions, copies: Path | None = None) -> Chosen:
     """The photos of a story, with their display copies in `copies`; or, without it, those to list.
 
     Unasked, a story picks only from folders: files named one by one have been chosen already.
@@ -46,8 +46,8 @@ def select(paths: Sequence[Path], wishes: Wishes, copies: Path | None = None) ->
         album = gather(paths, report)
         unasked = copies is not None and len(album.photos) > FEW and any(path.is_dir() for path in paths)
         selection = everything(album)
-        if album.photos and (wishes != Wishes() or unasked):
-            album, selection = _pick(album, wishes, report)
+        if album.photos and (options != PhotoOptions() or unasked):
+            album, selection = _pick(album, options, report)
         if copies and len(selection.picks) > MAX_PHOTOS:
             raise VistdeskError(
                 f"{album.photos[MAX_PHOTOS].path}: that makes more than {MAX_PHOTOS} photos, the most that a story "
@@ -63,13 +63,13 @@ def select(paths: Sequence[Path], wishes: Wishes, copies: Path | None = None) ->
     return found
 
 
-def _pick(album: Album, wishes: Wishes, report: Report) -> tuple[Album, Selection]:
-    from vistdesk.album.picking import Picker
+def _pick(album: Album, options: PhotoOptions, report: Report) -> tuple[Album, Selection]:
+    from vistdesk.album.pick.propose import Picker
 
-    musts = _places_of(wishes.keep, album) if wishes.keep else set()
+    musts = _places_of(options.keep, album) if options.keep else set()
     picker = Picker(album)
-    picks = picker.pick(wishes.pick, musts, report=report)
-    companions = picker.companions(picks, wishes.companions, report)
+    picks = picker.pick(options.pick, musts, report=report)
+    companions = picker.companions(picks, options.companions, report)
     return picker.examined, Selection(frozenset(picks), companions=companions)
 
 

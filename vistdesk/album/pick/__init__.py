@@ -1,0 +1,1 @@
+"""From many photos to the few that tell the story."""
