@@ -9,7 +9,7 @@ import multiprocessing
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -20,21 +20,23 @@ from PIL import Image
 
 from benchmarks import floor, llama_cpp
 from benchmarks.memory import peak_gigabytes
+from models.pin import pin
 from vistdesk.album.gathering import copied, gather, staging_folder
 from vistdesk.engine import Engine
-from vistdesk.inference import devices, downloads
-from vistdesk.inference.catalog import CAPTIONER, LANGUAGE, BaseModel
+from vistdesk.inference import devices
+from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.decoding import Decoder, Request, together
+from vistdesk.inference.hub import downloads
+from vistdesk.inference.hub.catalog import CAPTIONER, LANGUAGE, BaseModel
 from vistdesk.inference.kernels import Kernel
 from vistdesk.inference.language import load_language
-from vistdesk.inference.lineup import Lineup
 from vistdesk.inference.llama import Llama, Pass
 from vistdesk.inference.loading import load_models
 from vistdesk.progress import Progress
 from vistdesk.story import stretch
 from vistdesk.story.value import new_story
 
-SMALLEST = replace(CAPTIONER, repo="HuggingFaceTB/SmolVLM-256M-Instruct", megabytes=517)
+_SMALLEST = "HuggingFaceTB/SmolVLM-256M-Instruct"
 """The yardstick is half the size of our captioner."""
 _TOKENS = 64
 
@@ -126,7 +128,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3, help="of which the median counts")
     parser.add_argument("--llama-cpp", type=Path, metavar="FOLDER", help="that holds llama-batched-bench")
     args = parser.parse_args()
-    measures = [partial(ours, args.album), *(partial(stock, args.album, model) for model in (SMALLEST, CAPTIONER))]
+    smallest = pin(_SMALLEST, [file.name for file in CAPTIONER.files])
+    measures = [partial(ours, args.album), *(partial(stock, args.album, model) for model in (smallest, CAPTIONER))]
     rounds = [[*map(_alone, measures)] for _ in range(args.runs)]
     results = [sorted(runs, key=lambda run: run.total)[len(runs) // 2] for runs in zip(*rounds, strict=True)]
     told = results[0]

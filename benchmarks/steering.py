@@ -10,7 +10,7 @@ import argparse
 import random
 
 from vistdesk import pipeline
-from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.library.store import Library
 from vistdesk.story import edits

@@ -2,7 +2,7 @@ import weakref
 
 from tests.scripted import Scripted
 from vistdesk.engine import Engine
-from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.chat.lineup import Lineup
 
 
 def test_the_cards_models_are_let_go_before_the_cpus_are_loaded(draft, story, copies):

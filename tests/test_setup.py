@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import run
-from vistdesk.inference.catalog import TRAINED
+from vistdesk.inference.hub.catalog import TRAINED
 
 ROOT = Path(__file__).parents[1]
 

@@ -18,7 +18,7 @@ from vistdesk.export.archive import read_archive
 from vistdesk.export.job import Job, Paper
 from vistdesk.export.record import story_record
 from vistdesk.export.text import as_text
-from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.library.store import Library
 from vistdesk.story import stretch, value

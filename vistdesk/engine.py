@@ -8,7 +8,7 @@ from pathlib import Path
 
 from vistdesk import pipeline
 from vistdesk.errors import is_out_of_memory
-from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
 from vistdesk.story.value import Story

@@ -14,7 +14,7 @@ from vistdesk.album.cards import card, read_captions
 from vistdesk.app.photos import PhotoOptions, select
 from vistdesk.engine import Engine, Report
 from vistdesk.errors import VistdeskError
-from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.progress import Progress
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights

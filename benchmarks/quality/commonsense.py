@@ -9,11 +9,11 @@ from typing import Any
 
 from sacrebleu import BLEU
 
-from vistdesk.inference import downloads
-from vistdesk.inference.catalog import EMBEDDER, LANGUAGE
 from vistdesk.inference.decoding import Decoder, Request, together
 from vistdesk.inference.devices import pick_device, pick_kernel
 from vistdesk.inference.embedder import SentenceEmbedder
+from vistdesk.inference.hub import downloads
+from vistdesk.inference.hub.catalog import EMBEDDER, LANGUAGE
 from vistdesk.inference.language import load_language
 from vistdesk.story.prompts import commonsense_prompt
 

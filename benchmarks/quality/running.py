@@ -17,8 +17,8 @@ from benchmarks.quality.sources import Album, Captioned
 from vistdesk import pipeline
 from vistdesk.album.gathering import copied, gather
 from vistdesk.atomic import write_atomically
+from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.language import BEAMS, AdapterReasoner, AdapterWriter, LanguageModel
-from vistdesk.inference.lineup import Lineup
 from vistdesk.inference.llama import Llama
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.protocols import Models

@@ -15,11 +15,11 @@ import torch
 
 from models.training.corpus import MODELS, CorpusStory, read_corpus
 from models.training.reader import FILE, Reader
-from vistdesk.inference import downloads
-from vistdesk.inference.catalog import EMBEDDER
 from vistdesk.inference.compact import load_compact, save_compact
 from vistdesk.inference.embedder import SentenceEmbedder
 from vistdesk.inference.graph_layer import GraphLayer
+from vistdesk.inference.hub import downloads
+from vistdesk.inference.hub.catalog import EMBEDDER
 from vistdesk.story.claims import fitting
 from vistdesk.story.graph import Scene, Weights
 from vistdesk.story.meaning import Embedder, distinct

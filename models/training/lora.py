@@ -19,8 +19,9 @@ from models.training.corpus import MODELS
 from models.training.hastening import hasten
 from models.training.packing import Lesson, Pack, pack
 from vistdesk.inference import int8
-from vistdesk.inference.catalog import ADAPTER_WEIGHTS, LANGUAGE
 from vistdesk.inference.devices import pick_device, pick_dtype
+from vistdesk.inference.hub import downloads
+from vistdesk.inference.hub.catalog import ADAPTER_WEIGHTS, LANGUAGE
 
 CHECKPOINT_EVERY = 50
 
@@ -41,9 +42,10 @@ def train(recipe: Recipe, steps: Sequence[Step], held_out: Step, out: Path, star
     """`start` is the folder of an adapter to go on from."""
     torch.manual_seed(0)
     device = pick_device("auto")
-    tokenizer = AutoTokenizer.from_pretrained(LANGUAGE.repo)
+    folder = downloads.fetch([LANGUAGE], lambda progress: None)[LANGUAGE]
+    tokenizer = AutoTokenizer.from_pretrained(folder)
     base: Any = AutoModelForCausalLM.from_pretrained(
-        LANGUAGE.repo,
+        folder,
         dtype=torch.bfloat16 if pick_dtype(device) == torch.bfloat16 else torch.float32,  # float16 gradients vanish
         attn_implementation="eager",  # on a CPU, its backward pass is faster than the fused kernel's
     )

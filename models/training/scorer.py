@@ -14,10 +14,10 @@ from torch import nn
 from torch.nn.utils import parametrize
 
 from models.training.corpus import MODELS, CorpusStory, read_corpus
-from vistdesk.inference import downloads
-from vistdesk.inference.catalog import EMBEDDER
 from vistdesk.inference.compact import save_compact
 from vistdesk.inference.embedder import SentenceEmbedder
+from vistdesk.inference.hub import downloads
+from vistdesk.inference.hub.catalog import EMBEDDER
 from vistdesk.inference.term_model import TERMS, WEIGHTS, WIDTH, MaskedTerms, load_term_model
 from vistdesk.story.scoring import TermSet, perplexity, score, terms_in
 from vistdesk.story.words import LIGHT_VERBS, content_words, stem, themes_in

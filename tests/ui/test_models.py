@@ -1,5 +1,5 @@
 from tests.scripted import Scripted, tell
-from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.ui import studio
 from vistdesk.ui.preferences import SettingsDialog
 

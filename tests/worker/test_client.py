@@ -4,7 +4,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from vistdesk.inference.catalog import BASE_MODELS
+from vistdesk.inference.hub.catalog import BASE_MODELS
 from vistdesk.story.value import Settings
 from vistdesk.worker.client import Worker
 from vistdesk.worker.messages import Died, Failed, Finished, Working
@@ -53,9 +53,10 @@ def test_models_load_before_any_job_only_if_they_need_no_download(worker, draft,
     monkeypatch.setenv("HF_HUB_CACHE", str(home))
     for model in BASE_MODELS * cached:
         folder = home / f"models--{model.repo.replace('/', '--')}"
-        for path in (folder / "refs" / "main", *(folder / "snapshots" / "a" / name for name in model.files)):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text("a")
+        for file in model.files:
+            (path := folder / "snapshots" / model.revision / file.name).parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as sparse:
+                sparse.truncate(file.size)
     worker.start(early=True)
     worker.submit(draft, copies)
     assert wait_for(worker, bool).progress.stage == ("see" if cached else "load")

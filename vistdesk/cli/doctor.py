@@ -31,7 +31,7 @@ def doctor() -> None:
 
 
 def examine() -> list[Finding]:
-    from vistdesk.inference import downloads
+    from vistdesk.inference.hub import downloads
 
     return [
         Finding("Version", f"vistdesk {__version__}, Python {platform.python_version()}, torch {version('torch')}"),
@@ -59,8 +59,8 @@ def _device() -> Finding:
 
 
 def _models() -> list[Finding]:
-    from vistdesk.inference import downloads
-    from vistdesk.inference.catalog import BASE_MODELS, TRAINED
+    from vistdesk.inference.hub import downloads
+    from vistdesk.inference.hub.catalog import BASE_MODELS, TRAINED
     from vistdesk.inference.loading import trained_revision
 
     findings = []

@@ -12,14 +12,14 @@ from vistdesk.cli.options import PATH
 @click.option("--from", "source", type=PATH, metavar="FOLDER", help="Take them from a folder that --to filled.")
 def models(target: Path | None, source: Path | None) -> None:
     """Download the models now, or carry them to a computer that is offline."""
-    from vistdesk.inference import carrying, downloads
-    from vistdesk.inference.catalog import BASE_MODELS
+    from vistdesk.inference.hub import downloads, offline
+    from vistdesk.inference.hub.catalog import BASE_MODELS
     from vistdesk.telling import reported
 
     with reported() as report:
         if source:
-            carrying.unpack(BASE_MODELS, source)
+            offline.unpack(BASE_MODELS, source)
         downloads.fetch(BASE_MODELS, report)
         if target:
-            carrying.pack(BASE_MODELS, target, report)
+            offline.pack(BASE_MODELS, target, report)
     click.echo(f"The models are in {target or downloads.cache_folder()}.", err=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file
 
-from vistdesk.inference.catalog import ADAPTER_WEIGHTS
+from vistdesk.inference.hub.catalog import ADAPTER_WEIGHTS
 
 Adapter = Mapping[str, tuple[torch.Tensor, torch.Tensor]]
 """For each layer of the decoder stack, `down` and `up`: their product `up @ down` is added to its weight."""

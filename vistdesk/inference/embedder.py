@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 
-from vistdesk.inference.other_models import WEIGHTS_ONLY
+from vistdesk.inference.chat.other_models import WEIGHTS_ONLY
 
 
 class SentenceEmbedder:

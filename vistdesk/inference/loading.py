@@ -16,14 +16,14 @@ from tqdm import tqdm
 
 from vistdesk.errors import VistdeskError, is_out_of_memory
 from vistdesk.folders import trained_model
-from vistdesk.inference import downloads
-from vistdesk.inference.catalog import CAPTIONER, EMBEDDER, LANGUAGE, TRAINED
-from vistdesk.inference.lineup import Lineup
-from vistdesk.inference.other_models import load_other
+from vistdesk.inference.chat.lineup import Lineup
+from vistdesk.inference.chat.other_models import load_other
+from vistdesk.inference.chat.server import ServerChat
+from vistdesk.inference.hub import downloads
+from vistdesk.inference.hub.catalog import CAPTIONER, EMBEDDER, LANGUAGE, TRAINED
 from vistdesk.inference.prompted import PromptedCaptioner, PromptedWriter
 from vistdesk.inference.protocols import Captioner, Chat, Models
 from vistdesk.inference.remembering import RememberingCaptioner, RememberingReasoner
-from vistdesk.inference.server import ServerChat
 from vistdesk.progress import Progress
 from vistdesk.story.meaning import Embedder
 
@@ -61,7 +61,7 @@ def load_models(
     revisions = {f"vistdesk/{name}": trained_revision(name) for name in TRAINED}
     for role, own in (("captioner", CAPTIONER), ("writer", LANGUAGE)):
         if role not in chats and (name := roles[role][0]) not in ("", own.repo):
-            from vistdesk.inference.hub_chat import HubChat
+            from vistdesk.inference.chat.hub_chat import HubChat
 
             _quieten_transformers()
             load = partial(HubChat, kernel=kernel, interrupt=interrupt, sees=role == "captioner")

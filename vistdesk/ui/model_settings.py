@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QWidget
 
 from vistdesk.errors import VistdeskError
-from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.ui.look import column, named, plain_label, row
 
 _OWN = "vistdesk’s own"

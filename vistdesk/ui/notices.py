@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
 
-from vistdesk.inference.catalog import BASE_MODELS
+from vistdesk.inference.hub.catalog import BASE_MODELS
 from vistdesk.ui.look import boxed, column, icon, named, plain_label, restyle, row
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import FORMATS
 from vistdesk.folders import settings_file
-from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.story.value import Settings, Tone, Voice
 from vistdesk.ui.look import column, named
 from vistdesk.ui.model_settings import FIELDS, ModelSettings

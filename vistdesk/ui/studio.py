@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from vistdesk.errors import VistdeskError
-from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.progress import Progress
 from vistdesk.story.value import Story
 from vistdesk.ui.shelf import Shelf

@@ -12,9 +12,9 @@ from queue import SimpleQueue
 
 from vistdesk.engine import Engine
 from vistdesk.errors import VistdeskError
-from vistdesk.inference import downloads
-from vistdesk.inference.catalog import BASE_MODELS
-from vistdesk.inference.lineup import Lineup
+from vistdesk.inference.chat.lineup import Lineup
+from vistdesk.inference.hub import downloads
+from vistdesk.inference.hub.catalog import BASE_MODELS
 from vistdesk.logs import log_file, start_log
 from vistdesk.progress import Progress
 from vistdesk.worker.messages import Failed, Finished, Job, Warned, Working

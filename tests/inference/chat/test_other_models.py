@@ -10,9 +10,9 @@ from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 
 from tests.inference.tiny import CPU, FLOAT32
 from vistdesk.errors import VistdeskError
+from vistdesk.inference.chat.hub_chat import HubChat
+from vistdesk.inference.chat.other_models import load_other
 from vistdesk.inference.embedder import SentenceEmbedder
-from vistdesk.inference.hub_chat import HubChat
-from vistdesk.inference.other_models import load_other
 from vistdesk.story.instructions import Turn
 
 WORDS = "? <end> we saw a kite and it flew".split()

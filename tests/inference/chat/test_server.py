@@ -15,9 +15,9 @@ from PIL import Image
 
 from tests.scripted import tell
 from vistdesk.errors import VistdeskError
-from vistdesk.inference import server as client
+from vistdesk.inference.chat import server as client
+from vistdesk.inference.chat.server import ServerChat
 from vistdesk.inference.prompted import PromptedCaptioner, PromptedWriter
-from vistdesk.inference.server import ServerChat
 from vistdesk.story.instructions import Turn
 from vistdesk.story.value import Settings
 

@@ -1,7 +1,7 @@
 import pytest
 
 from vistdesk.errors import VistdeskError
-from vistdesk.inference.lineup import Lineup, base_url
+from vistdesk.inference.chat.lineup import Lineup, base_url
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/v1", "/v1/", "/v1/chat/completions", " "])

@@ -14,7 +14,7 @@ import msgspec
 from PIL.Image import Image
 
 from vistdesk.errors import VistdeskError
-from vistdesk.inference.lineup import base_url, elsewhere
+from vistdesk.inference.chat.lineup import base_url, elsewhere
 from vistdesk.story.instructions import Turn
 
 PATIENCE = 120.0

@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+import re
 import threading
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -10,23 +11,28 @@ import pytest
 from huggingface_hub import constants
 
 from vistdesk.errors import VistdeskError
-from vistdesk.inference import carrying, downloads
-from vistdesk.inference.catalog import BaseModel
+from vistdesk.inference.hub import downloads, offline
+from vistdesk.inference.hub.catalog import BASE_MODELS, BaseModel, File
 
 COMMIT = "a" * 40
 FILES = {"config.json": b"{}", "model.safetensors": random.Random(0).randbytes(3_000_000)}
-MODEL = BaseModel("some/model", 3, tuple(FILES))
+MODEL = BaseModel(
+    "some/model", COMMIT, tuple(File(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in FILES.items())
+)
 
 
 class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         self.server.requests += 1
-        content = self.server.files.get(self.path.rpartition("/")[2])
+        *_, revision, name = self.path.split("/")
+        content = self.server.revisions.get(revision, {}).get(name)
         if content is None:
-            self.send_error(403)
+            self.send_error(self.server.refusal)
             return b""
         start = int(self.headers.get("Range", "bytes=0-")[6:-1])
         self.send_response(206 if start else 200)
+        if start:
+            self.send_header("Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}")
         self.send_header("X-Repo-Commit", COMMIT)
         self.send_header("ETag", hashlib.sha256(content).hexdigest())
         self.send_header("Content-Length", str(len(content) - start))
@@ -45,7 +51,8 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(monkeypatch, home):
     with HTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.files, server.requests, server.starts = dict(FILES), 0, []
+        server.files, server.requests, server.starts, server.refusal = dict(FILES), 0, [], 404
+        server.revisions = {COMMIT: server.files}
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr(
@@ -75,7 +82,7 @@ def test_half_a_model_is_not_taken_for_one(hub):
     with pytest.raises(VistdeskError, match="some/model could not be downloaded"):
         downloads.fetch([MODEL], lambda progress: None)
     assert downloads.find(MODEL) is None
-    hub.files = FILES
+    hub.files |= FILES
     assert downloads.fetch([MODEL], lambda progress: None) == {MODEL: downloads.find(MODEL)}
 
 
@@ -99,17 +106,17 @@ def test_an_interrupted_download_resumes_and_is_checked(hub, monkeypatch, damage
 
 
 def test_models_are_carried_to_a_computer_that_is_offline(hub, home, monkeypatch):
-    carrying.pack([MODEL], home / "stick", lambda progress: None)
+    offline.pack([MODEL], home / "stick", lambda progress: None)
     assert not [path for path in (home / "stick").rglob("*") if path.is_symlink()]
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(home / "other"))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     weights = home / "stick" / MODEL.repo / "model.safetensors"
     weights.write_bytes(b"cut short")
     with pytest.raises(VistdeskError, match="safetensors was damaged"):
-        carrying.unpack([MODEL], home / "stick")
+        offline.unpack([MODEL], home / "stick")
     assert downloads.find(MODEL) is None
     weights.write_bytes(FILES["model.safetensors"])
-    carrying.unpack([MODEL], home / "stick")
+    offline.unpack([MODEL], home / "stick")
     folder = downloads.fetch([MODEL], pytest.fail)[MODEL]
     assert (folder.name, {name: (folder / name).read_bytes() for name in FILES}) == (COMMIT, FILES)
 
@@ -118,3 +125,55 @@ def test_offline_says_what_is_missing(hub, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
     with pytest.raises(VistdeskError, match=r"some/model .* internet connection to fetch 3 MB"):
         downloads.fetch([MODEL], lambda progress: None)
+
+
+def fetched():
+    folder = downloads.fetch([MODEL], lambda progress: None)[MODEL]
+    return {name: (folder / name).read_bytes() for name in FILES}
+
+
+def test_every_base_model_is_pinned():
+    for model in BASE_MODELS:
+        assert re.fullmatch("[0-9a-f]{40}", model.revision)
+        assert all(re.fullmatch("[0-9a-f]{64}", file.sha256) and file.size for file in model.files)
+
+
+def test_the_pinned_revision_is_fetched_though_main_moved_on(hub):
+    hub.revisions["main"] = FILES | {"model.safetensors": bytes(3_000_000)}
+    assert fetched() == FILES
+
+
+def test_a_mirror_that_has_only_main_serves_if_its_files_are_the_same(hub):
+    hub.revisions = {"main": FILES | {"model.safetensors": bytes(3_000_000)}}
+    with pytest.raises(VistdeskError, match=r"model\.safetensors is not the file that vistdesk was made for"):
+        fetched()
+    hub.revisions = {"main": FILES}
+    assert fetched() == FILES
+
+
+def test_without_symbolic_links_weights_are_stored_once(hub, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.file_download.are_symlinks_supported", lambda *_, **__: False)
+    fetched()
+    stored = [path for path in downloads.cache_folder().rglob("*") if path.is_file() and not path.is_symlink()]
+    assert sum(path.stat().st_size for path in stored) == sum(map(len, FILES.values()))
+
+
+def test_the_same_file_of_another_revision_is_not_downloaded_again(hub):
+    for revision, files in {"b" * 40: FILES, "0" * 40: {"config.json": b"[]"}}.items():
+        (other := downloads.folder_of(MODEL).with_name(revision)).mkdir(parents=True)
+        for name, content in files.items():
+            (other / name).write_bytes(content)
+    assert (fetched(), hub.requests) == (FILES, 0)
+
+
+def test_a_file_cut_short_in_the_cache_is_fetched_again(hub):
+    fetched()
+    (downloads.folder_of(MODEL) / "model.safetensors").write_bytes(b"cut")
+    assert fetched() == FILES
+
+
+def test_a_refusal_is_not_blamed_on_the_internet(hub):
+    hub.revisions, hub.refusal = {}, 403
+    with pytest.raises(VistdeskError, match=r"127\.0\.0\.1:\d+ answered HTTP 403") as raised:
+        fetched()
+    assert "internet" not in str(raised.value)

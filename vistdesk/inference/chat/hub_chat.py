@@ -15,8 +15,8 @@ from transformers import (
 )
 
 from vistdesk.errors import VistdeskError
+from vistdesk.inference.chat.other_models import WEIGHTS_ONLY
 from vistdesk.inference.kernels import Kernel
-from vistdesk.inference.other_models import WEIGHTS_ONLY
 from vistdesk.story.instructions import Turn
 
 

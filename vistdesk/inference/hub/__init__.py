@@ -1,0 +1,1 @@
+"""The base models: which they are, and how they reach this computer."""
