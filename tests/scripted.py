@@ -10,10 +10,10 @@ import numpy as np
 from PIL import Image
 
 from vistdesk import pipeline
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.protocols import Models, Sight
 from vistdesk.progress import Progress
 from vistdesk.story.prompts import Draft
+from vistdesk.system.errors import VistdeskError
 
 
 def make_photo(path, shade=0, size=(64, 48), **options):

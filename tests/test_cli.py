@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from tests.camera import make_bursts, make_trip, scene
 from vistdesk import telling
 from vistdesk.cli import commands
-from vistdesk.errors import VistdeskError
 from vistdesk.library.store import Library
+from vistdesk.system.errors import VistdeskError
 
 
 @pytest.fixture

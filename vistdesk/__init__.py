@@ -9,7 +9,7 @@ The public interface is the command line and the names in `__all__`. All else is
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from vistdesk.errors import VistdeskError
+from vistdesk.system.errors import VistdeskError
 
 if TYPE_CHECKING:
     from vistdesk.api import Story, load, tell

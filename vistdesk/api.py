@@ -12,7 +12,6 @@ from typing import Any, get_args
 from vistdesk.album.gathering import summary, temporary_folder
 from vistdesk.app.photos import PhotoOptions, require_paths, select
 from vistdesk.engine import Engine
-from vistdesk.errors import VistdeskError
 from vistdesk.export import formats
 from vistdesk.export.archive import read_archive
 from vistdesk.export.job import Job, Paper
@@ -24,6 +23,7 @@ from vistdesk.library.store import Library
 from vistdesk.story import stretch, value
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.value import Settings, Tone, Voice
+from vistdesk.system.errors import VistdeskError
 
 _Path = str | os.PathLike[str]
 _Copies = Path | TemporaryDirectory[str]

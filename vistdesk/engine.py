@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from vistdesk import pipeline
-from vistdesk.errors import is_out_of_memory
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
 from vistdesk.story.value import Story
+from vistdesk.system.errors import is_out_of_memory
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,6 @@ import msgspec
 from PIL.Image import Image
 
 from vistdesk.album.copies import open_copy
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
 from vistdesk.relations.store import knowledge
@@ -27,6 +26,7 @@ from vistdesk.story.planning import routed, scenes_of
 from vistdesk.story.prompts import Beat, Draft
 from vistdesk.story.value import Bridge, Commonsense, Moment, Story, Text
 from vistdesk.story.weighing import weighed
+from vistdesk.system.errors import VistdeskError
 
 _TRIES = 2
 """How often a sentence is drafted while the best draft breaks a rule or claims what its photo does not show."""

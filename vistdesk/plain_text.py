@@ -6,7 +6,7 @@ from pathlib import Path
 
 import charset_normalizer
 
-from vistdesk.errors import VistdeskError
+from vistdesk.system.errors import VistdeskError
 
 _UNSEEN = re.compile("[\u200b\ufeff\x1a]")
 

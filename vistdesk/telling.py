@@ -13,7 +13,6 @@ from tqdm import tqdm
 from vistdesk.album.cards import card, read_captions
 from vistdesk.app.photos import PhotoOptions, select
 from vistdesk.engine import Engine, Report
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.progress import Progress
@@ -21,6 +20,7 @@ from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.limits import MAX_PHOTOS, checked
 from vistdesk.story.stretch import stretched
 from vistdesk.story.value import Moment, Settings, Story, Text, new_story
+from vistdesk.system.errors import VistdeskError
 
 
 def captioned_story(captions: Mapping[str, str], copies: Path, settings: Settings, title: str = "") -> Story:

@@ -16,7 +16,6 @@ from benchmarks.quality.lockstep import Lockstep
 from benchmarks.quality.sources import Album, Captioned
 from vistdesk import pipeline
 from vistdesk.album.gathering import copied, gather
-from vistdesk.atomic import write_atomically
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.language import BEAMS, AdapterReasoner, AdapterWriter, LanguageModel
 from vistdesk.inference.llama import Llama
@@ -26,6 +25,7 @@ from vistdesk.progress import Stage
 from vistdesk.story.graph import DEFAULT_WEIGHTS
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Settings, Story, new_story
+from vistdesk.system.atomic import write_atomically
 from vistdesk.telling import captioned_story
 
 Job = TypeVar("Job")

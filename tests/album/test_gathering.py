@@ -11,8 +11,8 @@ from tests.camera import MORNING, make_raw, scene, tags
 from tests.scripted import make_photo
 from vistdesk.album.gathering import copied, gather, summary
 from vistdesk.album.read import shots
-from vistdesk.errors import VistdeskError
 from vistdesk.story.chapters import place_of
+from vistdesk.system.errors import VistdeskError
 
 
 def names(album):

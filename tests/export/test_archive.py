@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from vistdesk.errors import VistdeskError
 from vistdesk.export.archive import read_archive
 from vistdesk.export.formats import export
 from vistdesk.export.job import Job
 from vistdesk.story import edits
 from vistdesk.story.value import Idea
+from vistdesk.system.errors import VistdeskError
 
 
 @pytest.fixture

@@ -15,12 +15,12 @@ from pypdf import PdfReader, mult
 from tests.camera import make_trip
 from tests.scripted import tell
 from vistdesk.album.gathering import copied, gather
-from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import FORMATS, caution, export
 from vistdesk.export.job import Job
 from vistdesk.story import edits
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Chapter, new_story
+from vistdesk.system.errors import VistdeskError
 
 MARKUP = '= Zoë & <b> #read("x") *a* $b$ ]] {{ 1 }}'
 

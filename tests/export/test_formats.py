@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from PIL import Image
 
-from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export
 from vistdesk.export.job import Job
 from vistdesk.export.markdown import escape
@@ -19,6 +18,7 @@ from vistdesk.export.page import page_of
 from vistdesk.story.edits import turned
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Text
+from vistdesk.system.errors import VistdeskError
 
 MARKUP = 'Zoë & <b>"冰島"</b> *x* [a](b) {{ 1 }}'
 

@@ -3,8 +3,8 @@ from types import SimpleNamespace
 import pytest
 import torch
 
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.devices import pick_device, pick_dtype, pick_kernel
+from vistdesk.system.errors import VistdeskError
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 import torch
 
-from vistdesk.folders import trained_model
 from vistdesk.inference.compact import load_compact, save_compact
 from vistdesk.inference.graph_layer import GraphLayer, TrainedLayers
 from vistdesk.inference.term_model import MaskedTerms, load_term_model
 from vistdesk.story.scoring import Scorer, TermSet, terms_in
+from vistdesk.system.folders import trained_model
 
 WORDS = ["ant", "bee", "cow", "dog"]
 

@@ -10,13 +10,13 @@ import pytest
 
 from tests.scripted import tell
 from vistdesk import pipeline
-from vistdesk.errors import VistdeskError
 from vistdesk.library.conflicts import merged
 from vistdesk.library.migrations import migrations
 from vistdesk.library.store import Library
 from vistdesk.story.edits import moved, with_sentence, with_title, without_photo
 from vistdesk.story.soundness import flaw_in
 from vistdesk.story.stretch import sentences, stretched
+from vistdesk.system.errors import VistdeskError
 
 
 def run_sql(home, script):

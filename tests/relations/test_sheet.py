@@ -1,8 +1,8 @@
 import pytest
 
-from vistdesk.errors import VistdeskError
 from vistdesk.relations.sheet import read_sheet
 from vistdesk.story.knowledge import Triple
+from vistdesk.system.errors import VistdeskError
 
 CLEAN = "road,lead to,beach\ncafé,serves,crêpes\n"
 TRIPLES = [Triple("road", "lead to", "beach"), Triple("café", "serves", "crêpes")]

@@ -4,7 +4,6 @@ import pytest
 
 from tests.scripted import Scripted, tell
 from vistdesk import pipeline
-from vistdesk.errors import VistdeskError
 from vistdesk.relations.store import save_triples
 from vistdesk.story import edits
 from vistdesk.story.knowledge import Triple
@@ -12,6 +11,7 @@ from vistdesk.story.prompts import Brief
 from vistdesk.story.rules import Rules
 from vistdesk.story.stretch import current_length, ranked_bridges, sentences, stretched
 from vistdesk.story.value import Idea, Settings
+from vistdesk.system.errors import VistdeskError
 
 LINK = "kite - climbs into - sky2"
 

@@ -4,11 +4,11 @@ import pytest
 
 from tests.scripted import make_photo, tell
 from vistdesk.album.gathering import copied, gather
-from vistdesk.errors import VistdeskError
 from vistdesk.export.record import story_record
 from vistdesk.story import edits
 from vistdesk.story.stretch import current_length, length_range, sentences, stretched
 from vistdesk.story.value import Idea
+from vistdesk.system.errors import VistdeskError
 
 
 @pytest.fixture

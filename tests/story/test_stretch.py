@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vistdesk.album.photo import Photo
-from vistdesk.errors import VistdeskError
 from vistdesk.story.stretch import recommended_length, sentences, stretched
 from vistdesk.story.value import Bridge, Chapter, Moment, Story, Text
+from vistdesk.system.errors import VistdeskError
 
 
 def scored(bridges):

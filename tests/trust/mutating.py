@@ -18,7 +18,6 @@ from tests.camera import MORNING, ROME, make_raw, make_trip, scene, tags
 from tests.scripted import Scripted, tell
 from vistdesk.album.gathering import copied, gather, staging_folder
 from vistdesk.album.pick.propose import Picker
-from vistdesk.errors import VistdeskError
 from vistdesk.export.archive import read_archive
 from vistdesk.export.formats import FORMATS, export
 from vistdesk.export.job import Job
@@ -27,6 +26,7 @@ from vistdesk.library.store import Library
 from vistdesk.story import edits
 from vistdesk.story.chapters import dateline
 from vistdesk.story.value import Idea, new_story
+from vistdesk.system.errors import VistdeskError
 
 SECONDS, BYTES = 20, 3 * 2**30
 ODD = [

@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 
 from tests.drawn import draw_a_day
 from tests.ui.user import COPY, LEFT, MOVE, files
-from vistdesk.errors import VistdeskError
 from vistdesk.library.store import Library
+from vistdesk.system.errors import VistdeskError
 from vistdesk.worker.client import REAL_MODELS
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from vistdesk.album.photo import Photo, readable_path
-from vistdesk.errors import VistdeskError
 from vistdesk.plain_text import read_plain_text
+from vistdesk.system.errors import VistdeskError
 
 _MAX_BYTES = 200_000
 _CARD = (1200, 800)

@@ -15,8 +15,8 @@ from vistdesk.album.photo import Photo, Skipped, UnreadableError, readable_path
 from vistdesk.album.read.files import find
 from vistdesk.album.read.places import town_at
 from vistdesk.album.read.shots import read_shots
-from vistdesk.atomic import write_atomically
-from vistdesk.errors import VistdeskError
+from vistdesk.system.atomic import write_atomically
+from vistdesk.system.errors import VistdeskError
 
 T = TypeVar("T")
 

@@ -13,8 +13,8 @@ from vistdesk.album.gathering import Album, gather, require_photos
 from vistdesk.album.parallel import Report, described
 from vistdesk.album.photo import readable_path
 from vistdesk.album.pick.picks import FEW, Chosen, Selection, chosen, everything
-from vistdesk.errors import VistdeskError
 from vistdesk.story.limits import MAX_PHOTOS
+from vistdesk.system.errors import VistdeskError
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ import click
 
 from vistdesk import __version__
 from vistdesk.cli import doctor, export, library, models, photos, relations, tell, window
-from vistdesk.errors import VistdeskError
-from vistdesk.logs import log_file, start_log
+from vistdesk.system.errors import VistdeskError
+from vistdesk.system.logs import log_file, start_log
 
 
 class _Commands(click.Group):

@@ -8,9 +8,9 @@ from importlib.metadata import version
 import click
 
 from vistdesk import __version__
-from vistdesk.errors import VistdeskError
-from vistdesk.folders import library_folder, log_folder
 from vistdesk.library.store import Library
+from vistdesk.system.errors import VistdeskError
+from vistdesk.system.folders import library_folder, log_folder
 
 
 @dataclass(frozen=True)

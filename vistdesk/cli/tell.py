@@ -11,11 +11,11 @@ from vistdesk.album.gathering import staging_folder
 from vistdesk.app.photos import PhotoOptions, require_paths
 from vistdesk.cli.options import companions_option, json_option, keep_option, length_option, paths_argument, pick_option
 from vistdesk.cli.output import print_story, warn_of_skipped
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.chat.lineup import DEVICES, Lineup
 from vistdesk.library.store import Library
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.value import Settings, Tone, Voice
+from vistdesk.system.errors import VistdeskError
 
 
 @click.command()

@@ -13,11 +13,11 @@ import msgspec
 
 from vistdesk.album.copies import is_display_copy
 from vistdesk.album.photo import readable_path
-from vistdesk.errors import VistdeskError
 from vistdesk.export.job import Files, Job
 from vistdesk.export.page import missing_copy
 from vistdesk.story.soundness import flaw_in
 from vistdesk.story.value import Story
+from vistdesk.system.errors import VistdeskError
 
 SUFFIX = ".vistdesk"
 _FORMAT = 1

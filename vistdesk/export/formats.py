@@ -9,9 +9,9 @@ from typing import Any
 
 from PIL import Image
 
-from vistdesk.atomic import write_all
-from vistdesk.errors import VistdeskError
 from vistdesk.export.job import Files, Job
+from vistdesk.system.atomic import write_all
+from vistdesk.system.errors import VistdeskError
 
 MAKER = "vistdesk"
 """A picture's Software tag, by which an older export is told from a photo."""

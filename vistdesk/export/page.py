@@ -7,10 +7,10 @@ from pathlib import Path
 
 from vistdesk.album.copies import open_copy
 from vistdesk.album.photo import Photo
-from vistdesk.errors import VistdeskError
 from vistdesk.story.chapters import dateline
 from vistdesk.story.stretch import sentences
 from vistdesk.story.value import Story
+from vistdesk.system.errors import VistdeskError
 
 _BYTES = 225_000
 """For a photo and its companions, so that 40 of them and a cover stay under 10 MB."""

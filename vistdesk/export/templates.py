@@ -4,7 +4,7 @@ from base64 import b64encode
 
 from jinja2 import Environment
 
-from vistdesk.folders import resource
+from vistdesk.system.folders import resource
 
 
 def filled(name: str, **values: object) -> str:

@@ -14,13 +14,13 @@ import typst
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import MAKER, picture_tags
 from vistdesk.export.job import Files, Job, Paper
 from vistdesk.export.page import Page, Picture, page_of, printable
 from vistdesk.export.text import as_text
-from vistdesk.folders import resource
 from vistdesk.story.value import Story
+from vistdesk.system.errors import VistdeskError
+from vistdesk.system.folders import resource
 
 _CARD_PPI = 144
 

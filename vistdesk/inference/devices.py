@@ -4,8 +4,8 @@ import logging
 
 import torch
 
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.kernels import Kernel
+from vistdesk.system.errors import VistdeskError
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 
-from vistdesk.folders import trained_model
 from vistdesk.inference.adapters import read_adapter
 from vistdesk.inference.checkpoint import Checkpoint
 from vistdesk.inference.decoding import Decoder, Request, Work, together
@@ -17,6 +16,7 @@ from vistdesk.story import prompts
 from vistdesk.story.claims import fitting
 from vistdesk.story.prompts import Beat, Brief, Cost, Draft, Relation, Told
 from vistdesk.story.stand_ins import StandIns
+from vistdesk.system.folders import trained_model
 
 PHRASES = 5
 _SPARE_PHRASES = 3

@@ -14,8 +14,6 @@ from typing import Any
 
 from tqdm import tqdm
 
-from vistdesk.errors import VistdeskError, is_out_of_memory
-from vistdesk.folders import trained_model
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.chat.other_models import load_other
 from vistdesk.inference.chat.server import ServerChat
@@ -26,6 +24,8 @@ from vistdesk.inference.protocols import Captioner, Chat, Models
 from vistdesk.inference.remembering import RememberingCaptioner, RememberingReasoner
 from vistdesk.progress import Progress
 from vistdesk.story.meaning import Embedder
+from vistdesk.system.errors import VistdeskError, is_out_of_memory
+from vistdesk.system.folders import trained_model
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from PIL.Image import Image
 
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.protocols import Chat, Sight
 from vistdesk.story import captions, instructions
 from vistdesk.story.answers import first_line, first_sentence, is_usable, without_thoughts
@@ -13,6 +12,7 @@ from vistdesk.story.limits import MAX_DETAIL, MAX_SENTENCE
 from vistdesk.story.prompts import Beat, Brief, Cost, Draft, Told
 from vistdesk.story.rules import is_whole
 from vistdesk.story.words import themes_in
+from vistdesk.system.errors import VistdeskError
 
 _DRAFTS = 4
 _SCORE = -1.0

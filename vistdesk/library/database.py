@@ -9,9 +9,9 @@ from pathlib import Path
 from filelock import FileLock
 from sqlite_utils import Database
 
-from vistdesk.atomic import write_atomically
-from vistdesk.errors import VistdeskError
 from vistdesk.library.migrations import migrations
+from vistdesk.system.atomic import write_atomically
+from vistdesk.system.errors import VistdeskError
 
 _PATIENCE = 15
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -13,14 +13,14 @@ from filelock import ReadWriteLock
 from sqlite_utils import Database
 
 from vistdesk.album.copies import is_display_copy
-from vistdesk.atomic import PARTIAL, write_atomically
-from vistdesk.errors import VistdeskError
-from vistdesk.folders import library_folder
 from vistdesk.library import conflicts, search
 from vistdesk.library.database import LibraryFile
 from vistdesk.story.edits import with_title
 from vistdesk.story.limits import MAX_DETAIL
 from vistdesk.story.value import Story
+from vistdesk.system.atomic import PARTIAL, write_atomically
+from vistdesk.system.errors import VistdeskError
+from vistdesk.system.folders import library_folder
 
 UNTITLED = "Untitled story"
 _LARGEST_ID = 2**63 - 1

@@ -7,10 +7,10 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from vistdesk.atomic import write_atomically
-from vistdesk.errors import VistdeskError
-from vistdesk.folders import library_folder
 from vistdesk.story.knowledge import Knowledge, Triple, shipped_triples
+from vistdesk.system.atomic import write_atomically
+from vistdesk.system.errors import VistdeskError
+from vistdesk.system.folders import library_folder
 
 MAX_TRIPLES = 50_000
 

@@ -8,8 +8,8 @@ from math import log
 
 import msgspec
 
-from vistdesk.folders import trained_model
 from vistdesk.story.words import stems
+from vistdesk.system.folders import trained_model
 
 FILE = "counts.json.gz"
 NEVER = -1.0

@@ -7,7 +7,6 @@ from typing import Literal
 
 from vistdesk.album.photo import Photo
 from vistdesk.album.pick.picks import MAX_COMPANIONS
-from vistdesk.errors import VistdeskError
 from vistdesk.story.chapters import divide
 from vistdesk.story.graph import Weights
 from vistdesk.story.limits import MAX_PHOTOS, MAX_SENTENCE, checked
@@ -15,6 +14,7 @@ from vistdesk.story.planning import rerouted
 from vistdesk.story.stretch import current_length, ranked_bridges
 from vistdesk.story.value import Chapter, Idea, Moment, Settings, Steering, Story, Text, tidied
 from vistdesk.story.words import stems
+from vistdesk.system.errors import VistdeskError
 
 Part = Literal["photo", "bridge"]
 """A photo's own sentence, or the bridge after it."""

@@ -7,8 +7,8 @@ from typing import Literal
 
 import msgspec
 
-from vistdesk.folders import trained_model
 from vistdesk.story.prompts import HISTORY, Beat, Brief, Position, Told, labelled
+from vistdesk.system.folders import trained_model
 
 DESCRIBE = (
     "What is happening in this photo? Answer in one plain sentence, then name the main things in it in a second. "

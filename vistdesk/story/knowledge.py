@@ -8,8 +8,8 @@ from functools import cache
 
 import msgspec
 
-from vistdesk.folders import trained_model
 from vistdesk.story.words import naming_stems
+from vistdesk.system.folders import trained_model
 
 FILE = "relations.json.gz"
 JOINT = " - "

@@ -1,6 +1,6 @@
 """How much a story holds. The limits on text keep the writer's prompt bounded."""
 
-from vistdesk.errors import VistdeskError
+from vistdesk.system.errors import VistdeskError
 
 MAX_PHOTOS = 200
 MAX_DETAIL = 200

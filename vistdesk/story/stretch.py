@@ -5,8 +5,8 @@ from itertools import accumulate
 from statistics import fmean
 from typing import Literal
 
-from vistdesk.errors import VistdeskError
 from vistdesk.story.value import Bridge, Story
+from vistdesk.system.errors import VistdeskError
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import cache
 
 import msgspec
 
-from vistdesk.folders import trained_model
+from vistdesk.system.folders import trained_model
 
 FILE = "wording.json"
 """In the writer's folder."""

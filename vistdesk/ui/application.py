@@ -16,10 +16,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from vistdesk.errors import VistdeskError
-from vistdesk.folders import resource
 from vistdesk.library.store import Library
-from vistdesk.logs import log_file
+from vistdesk.system.errors import VistdeskError
+from vistdesk.system.folders import resource
+from vistdesk.system.logs import log_file
 from vistdesk.ui.dialogs import message_box, show_unexpected
 from vistdesk.ui.editor import Editor
 from vistdesk.ui.look import apply_look

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from vistdesk import __version__
 from vistdesk.album.read.raw import RAW_SUFFIXES
 from vistdesk.export.formats import Format
-from vistdesk.folders import resource
+from vistdesk.system.folders import resource
 
 _SUFFIXES = [*".jpg .jpeg .png .heic .heif .hif .avif .webp .tif .tiff .gif .bmp .mpo".split(), *sorted(RAW_SUFFIXES)]
 # Some systems' dialogs mind the letter case.

@@ -4,7 +4,7 @@ import ctypes
 import os
 import sys
 
-from vistdesk.errors import VistdeskError
+from vistdesk.system.errors import VistdeskError
 
 # Libraries that Qt needs and its wheel leaves out, with their Debian packages.
 _ALWAYS = {

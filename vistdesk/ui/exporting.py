@@ -11,11 +11,11 @@ from PySide6.QtGui import QImage, QPainter, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QDialog, QListWidget, QPushButton, QTextBrowser, QWidget
 
-from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import FORMATS, Format, caution
 from vistdesk.export.job import Job, Paper
 from vistdesk.export.page import page_of
 from vistdesk.export.templates import filled
+from vistdesk.system.errors import VistdeskError
 from vistdesk.ui import dialogs, preferences
 from vistdesk.ui.look import column, named, plain_label, row
 from vistdesk.ui.session import Session

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
-from vistdesk.logs import log_file
 from vistdesk.story import edits
+from vistdesk.system.logs import log_file
 from vistdesk.ui import dialogs
 from vistdesk.ui.header import GRAPH_TAB, STORY_TAB
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QWidget
 
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.chat.lineup import Lineup
+from vistdesk.system.errors import VistdeskError
 from vistdesk.ui.look import column, named, plain_label, row
 
 _OWN = "vistdesk’s own"

@@ -7,11 +7,11 @@ from typing import cast
 from PySide6.QtCore import QByteArray, QLocale, QSettings, Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
 
-from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import FORMATS
-from vistdesk.folders import settings_file
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.story.value import Settings, Tone, Voice
+from vistdesk.system.errors import VistdeskError
+from vistdesk.system.folders import settings_file
 from vistdesk.ui.look import column, named
 from vistdesk.ui.model_settings import FIELDS, ModelSettings
 

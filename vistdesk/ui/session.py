@@ -10,7 +10,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from vistdesk.album.pick.picks import Chosen
-from vistdesk.errors import VistdeskError
 from vistdesk.export.formats import export, whereabouts
 from vistdesk.export.job import Job
 from vistdesk.library.store import UNTITLED, Library, marked_copy
@@ -21,6 +20,7 @@ from vistdesk.story import edits
 from vistdesk.story.edits import Part
 from vistdesk.story.knowledge import Triple
 from vistdesk.story.value import Story, new_story
+from vistdesk.system.errors import VistdeskError
 from vistdesk.ui import preferences
 from vistdesk.ui.background import Background
 from vistdesk.ui.history import History

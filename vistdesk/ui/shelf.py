@@ -6,10 +6,10 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from vistdesk.errors import VistdeskError
 from vistdesk.library.conflicts import merged
 from vistdesk.library.store import Library
 from vistdesk.story.value import Story
+from vistdesk.system.errors import VistdeskError
 from vistdesk.ui.background import Background
 
 _AFTER_PAINTING_MILLISECONDS = 30

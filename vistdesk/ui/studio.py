@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.progress import Progress
 from vistdesk.story.value import Story
+from vistdesk.system.errors import VistdeskError
 from vistdesk.ui.shelf import Shelf
 from vistdesk.worker.client import Worker
 from vistdesk.worker.messages import Died, Failed, Finished, Warned, Working

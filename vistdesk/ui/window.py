@@ -17,9 +17,9 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QMainW
 
 from vistdesk.album.copies import open_copy
 from vistdesk.album.parallel import described
-from vistdesk.errors import VistdeskError
 from vistdesk.export.job import Job
 from vistdesk.export.text import as_text
+from vistdesk.system.errors import VistdeskError
 from vistdesk.ui import dialogs, preferences
 from vistdesk.ui.filmstrip import Filmstrip
 from vistdesk.ui.graph_view import GraphView

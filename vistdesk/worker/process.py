@@ -11,12 +11,12 @@ from multiprocessing.connection import Connection
 from queue import SimpleQueue
 
 from vistdesk.engine import Engine
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import BASE_MODELS
-from vistdesk.logs import log_file, start_log
 from vistdesk.progress import Progress
+from vistdesk.system.errors import VistdeskError
+from vistdesk.system.logs import log_file, start_log
 from vistdesk.worker.messages import Failed, Finished, Job, Warned, Working
 
 log = logging.getLogger(__name__)

@@ -1,7 +1,7 @@
 import pytest
 
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.chat.lineup import Lineup, base_url
+from vistdesk.system.errors import VistdeskError
 
 
 @pytest.mark.parametrize("ending", ["", "/", "/v1", "/v1/", "/v1/chat/completions", " "])

@@ -9,11 +9,11 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 
 from tests.inference.tiny import CPU, FLOAT32
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.chat.hub_chat import HubChat
 from vistdesk.inference.chat.other_models import load_other
 from vistdesk.inference.embedder import SentenceEmbedder
 from vistdesk.story.instructions import Turn
+from vistdesk.system.errors import VistdeskError
 
 WORDS = "? <end> we saw a kite and it flew".split()
 WRITER = partial(HubChat, kernel=FLOAT32, interrupt=lambda: None, sees=False)

@@ -14,12 +14,12 @@ import pytest
 from PIL import Image
 
 from tests.scripted import tell
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.chat import server as client
 from vistdesk.inference.chat.server import ServerChat
 from vistdesk.inference.prompted import PromptedCaptioner, PromptedWriter
 from vistdesk.story.instructions import Turn
 from vistdesk.story.value import Settings
+from vistdesk.system.errors import VistdeskError
 
 HELLO = [Turn("user", "Hello")]
 

@@ -10,9 +10,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 from huggingface_hub import constants
 
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.hub import downloads, offline
 from vistdesk.inference.hub.catalog import BASE_MODELS, BaseModel, File
+from vistdesk.system.errors import VistdeskError
 
 COMMIT = "a" * 40
 FILES = {"config.json": b"{}", "model.safetensors": random.Random(0).randbytes(3_000_000)}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from vistdesk.album.photo import Skipped, readable_path
-from vistdesk.errors import VistdeskError
+from vistdesk.system.errors import VistdeskError
 
 MAX_FILES = 20_000
 

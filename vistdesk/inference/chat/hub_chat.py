@@ -14,10 +14,10 @@ from transformers import (
     AutoTokenizer,
 )
 
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.chat.other_models import WEIGHTS_ONLY
 from vistdesk.inference.kernels import Kernel
 from vistdesk.story.instructions import Turn
+from vistdesk.system.errors import VistdeskError
 
 
 class HubChat:

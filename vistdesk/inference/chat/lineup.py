@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from vistdesk.errors import VistdeskError
+from vistdesk.system.errors import VistdeskError
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
 

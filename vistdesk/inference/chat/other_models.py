@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from huggingface_hub import try_to_load_from_cache
 from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 
-from vistdesk.errors import VistdeskError, is_out_of_memory
 from vistdesk.progress import Progress
+from vistdesk.system.errors import VistdeskError, is_out_of_memory
 
 log = logging.getLogger(__name__)
 Loaded = TypeVar("Loaded")

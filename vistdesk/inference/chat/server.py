@@ -13,9 +13,9 @@ import httpx2
 import msgspec
 from PIL.Image import Image
 
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.chat.lineup import base_url, elsewhere
 from vistdesk.story.instructions import Turn
+from vistdesk.system.errors import VistdeskError
 
 PATIENCE = 120.0
 """In seconds, for a whole answer."""

@@ -20,9 +20,9 @@ from huggingface_hub.file_download import http_get, repo_folder_name
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 from tqdm import tqdm
 
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.hub.catalog import BaseModel, File
 from vistdesk.progress import Progress
+from vistdesk.system.errors import VistdeskError
 
 log = logging.getLogger(__name__)
 _BY_HAND = "`vistdesk models --from` takes the models from another computer."

@@ -4,10 +4,10 @@ import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from vistdesk.errors import VistdeskError
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import BaseModel, File
 from vistdesk.progress import Progress
+from vistdesk.system.errors import VistdeskError
 
 
 def pack(models: Sequence[BaseModel], folder: Path, report: Callable[[Progress], object]) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from vistdesk.folders import log_folder
+from vistdesk.system.folders import log_folder
 
 
 def log_file(process: str) -> Path:

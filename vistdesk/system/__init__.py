@@ -1,0 +1,1 @@
+"""What every part needs of the computer: folders, logs, errors and safe writes."""
