@@ -11,6 +11,7 @@ from PIL import Image
 
 from vistdesk import pipeline
 from vistdesk.inference.protocols import Models, Sight
+from vistdesk.library.relations.store import own_triples
 from vistdesk.progress import Progress
 from vistdesk.story.prompts import Draft
 from vistdesk.system.errors import VistdeskError
@@ -22,7 +23,7 @@ def make_photo(path, shade=0, size=(64, 48), **options):
 
 
 def tell(story, models, copies):
-    return pipeline.run(pipeline.update(story, models, copies), lambda progress: None)[0]
+    return pipeline.run(pipeline.update(story, models, copies, relations=own_triples()), lambda progress: None)[0]
 
 
 def _number(*inputs):

@@ -9,6 +9,7 @@ from pathlib import Path
 from vistdesk import pipeline
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.protocols import Models
+from vistdesk.library.relations.store import own_triples
 from vistdesk.progress import Progress
 from vistdesk.story.value import Story
 from vistdesk.system.errors import is_out_of_memory
@@ -54,7 +55,9 @@ class Engine:
                 started = time.perf_counter()
                 self.load(report)  # a name for them here would keep a full card's models alive
                 loading = time.perf_counter() - started
-                story, stages = pipeline.run(pipeline.update(story, self.load(report), copies, write=write), keep)
+                story, stages = pipeline.run(
+                    pipeline.update(story, self.load(report), copies, write=write, relations=own_triples()), keep
+                )
                 return story, {"load": loading} | stages
             except RuntimeError as error:
                 if self._lineup.device == "cpu" or not is_out_of_memory(error):

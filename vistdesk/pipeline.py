@@ -15,12 +15,12 @@ from PIL.Image import Image
 from vistdesk.album.copies import open_copy
 from vistdesk.inference.protocols import Models
 from vistdesk.progress import Progress
-from vistdesk.relations.store import knowledge
 from vistdesk.story import choosing
 from vistdesk.story.beats import Gap, beats_of, brief_of, gaps_of, overview, told_in
 from vistdesk.story.bridging import needs_another_idea, planned_bridges, shown_in
 from vistdesk.story.critic import Critic
 from vistdesk.story.edits import text_of
+from vistdesk.story.knowledge import Triple, knowledge_with
 from vistdesk.story.meaning import distinct
 from vistdesk.story.planning import routed, scenes_of
 from vistdesk.story.prompts import Beat, Draft
@@ -40,10 +40,12 @@ Item = TypeVar("Item")
 Steps = Generator[Progress, None, Story]
 
 
-def update(story: Story, models: Models, copies: Path, *, write: bool = True) -> Steps:
+def update(
+    story: Story, models: Models, copies: Path, *, write: bool = True, relations: tuple[Triple, ...] = ()
+) -> Steps:
     """Yield before each piece of work, and return the story. `copies` holds its display copies.
 
-    Without `write`, stop when the story is planned.
+    Without `write`, stop when the story is planned. `relations` are the user's own.
     """
     models.writer.forget()
     story = replace(story, models=models.revisions)
@@ -53,7 +55,7 @@ def update(story: Story, models: Models, copies: Path, *, write: bool = True) ->
     if not write:
         return _with_occasion(story, 0, models, copies)  # all that the first sentence would still wait for
     story = yield from _write(story, models, copies)
-    story = yield from _bridge(story, models)
+    story = yield from _bridge(story, models, relations)
     story = yield from _title(story, models)
     return replace(story, settled=True)
 
@@ -165,7 +167,7 @@ def _with_occasion(story: Story, c: int, models: Models, copies: Path) -> Story:
     return story.with_chapter(c, replace(chapter, occasion=_text(best, basis)))
 
 
-def _bridge(story: Story, models: Models) -> Steps:
+def _bridge(story: Story, models: Models, relations: tuple[Triple, ...]) -> Steps:
     last = story.moments[-1]
     if last.bridge and last.bridge.sentence.edited is None:
         story = story.with_moment(replace(last, bridge=None))
@@ -180,7 +182,7 @@ def _bridge(story: Story, models: Models) -> Steps:
     batches = _batches(stale, _GAPS_AT_ONCE)
     if batches:
         yield Progress("bridge", 0, len(batches), story)
-    bridges = planned_bridges(story, gaps, stale, knowledge(), models.terms)
+    bridges = planned_bridges(story, gaps, stale, knowledge_with(relations), models.terms)
     for i, (gap, bridge) in enumerate(zip(gaps, bridges, strict=True)):
         if old := gap.moment.bridge:  # a new idea waits for its sentence
             placed = replace(old, turn=bridge.turn, score=bridge.score) if i in stale else bridge

@@ -4,7 +4,7 @@ import pytest
 
 from tests.scripted import Scripted, tell
 from vistdesk import pipeline
-from vistdesk.relations.store import save_triples
+from vistdesk.library.relations.store import save_triples
 from vistdesk.story import edits
 from vistdesk.story.knowledge import Triple
 from vistdesk.story.prompts import Brief

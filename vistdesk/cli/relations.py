@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from vistdesk.cli.options import PATH
-from vistdesk.relations import store
-from vistdesk.relations.sheet import read_sheet
+from vistdesk.library.relations import store
+from vistdesk.library.relations.sheet import read_sheet
 
 
 @click.command()

@@ -4,7 +4,7 @@ import gzip
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import msgspec
 
@@ -86,3 +86,9 @@ def shipped_triples() -> tuple[Triple, ...]:
     """`models/training/knowledge.py` counts them."""
     packed = (trained_model("knowledge") / FILE).read_bytes()
     return msgspec.json.decode(gzip.decompress(packed), type=tuple[Triple, ...])
+
+
+@lru_cache(1)
+def knowledge_with(own: tuple[Triple, ...]) -> Knowledge:
+    """The shipped triples and the user's."""
+    return Knowledge([*shipped_triples(), *own])

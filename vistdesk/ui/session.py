@@ -12,10 +12,10 @@ from PySide6.QtCore import QObject, Signal
 from vistdesk.album.pick.picks import Chosen
 from vistdesk.export.formats import export, whereabouts
 from vistdesk.export.job import Job
+from vistdesk.library.relations.sheet import read_sheet
+from vistdesk.library.relations.store import Triples, own_triples, save_triples, summary
 from vistdesk.library.store import UNTITLED, Library, marked_copy
 from vistdesk.progress import Progress
-from vistdesk.relations.sheet import read_sheet
-from vistdesk.relations.store import Triples, own_triples, save_triples, summary
 from vistdesk.story import edits
 from vistdesk.story.edits import Part
 from vistdesk.story.knowledge import Triple

@@ -1,13 +1,12 @@
-"""Keep the user's triples beside the library, and join them to the shipped ones."""
+"""Keep the user's triples in the library's folder."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from pathlib import Path
 
 import msgspec
 from filelock import FileLock
 
-from vistdesk.story.knowledge import Knowledge, Triple, shipped_triples
+from vistdesk.story.knowledge import Triple
 from vistdesk.system.atomic import write_atomically
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import library_folder
@@ -15,10 +14,6 @@ from vistdesk.system.folders import library_folder
 MAX_TRIPLES = 50_000
 
 Triples = tuple[Triple, ...]
-
-
-def knowledge() -> Knowledge:
-    return _joined(own_triples())
 
 
 def own_triples() -> Triples:
@@ -53,11 +48,6 @@ def save_triples(add: Iterable[Triple], remove: Iterable[Triple] = ()) -> tuple[
 
 def summary(added: Triples, removed: Triples) -> str:
     return f"Your own relations: {len(added):,} added, {len(removed):,} forgotten, {len(own_triples()):,} in all."
-
-
-@lru_cache(1)
-def _joined(own: Triples) -> Knowledge:
-    return Knowledge([*shipped_triples(), *own])
 
 
 def _file() -> Path:

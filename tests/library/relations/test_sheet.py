@@ -1,6 +1,6 @@
 import pytest
 
-from vistdesk.relations.sheet import read_sheet
+from vistdesk.library.relations.sheet import read_sheet
 from vistdesk.story.knowledge import Triple
 from vistdesk.system.errors import VistdeskError
 
