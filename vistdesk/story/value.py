@@ -18,7 +18,10 @@ from vistdesk.story.words import themes_in
 Voice = Literal["we", "I", "they"]
 Tone = Literal["warm", "plain", "playful"]
 Side = Literal["before", "after"]
-Source = Literal["commonsense", "knowledge", "user"]
+Source = Literal["commonsense", "knowledge", "user", "photo", "about", "sight", "time", "detail"]
+"""Where a bridge's idea is from. "photo" is one that was not picked, and "about" the owner's words about the day."""
+Gap = Literal["open", "wanted", "deleted"]
+"""What the user asks of the bridge after a photo."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Settings:
     place: str = ""
     occasion: str = ""
     seed: int = 0
+    about: str = ""
+    """The owner's few sentences about the day."""
 
 
 @dataclass(frozen=True)
@@ -42,13 +47,17 @@ class Text:
     """The writer's mean log-probability for each token of `generated`."""
     draw: int = 0
     """How often the user has asked for other words."""
+    others: tuple[str, ...] = ()
+    """The runners-up to `generated`, the best first."""
+    kept: bool = False
+    """Whether the user has asked that nothing rewrites it."""
 
     @property
     def text(self) -> str:
         return self.generated if self.edited is None else self.edited
 
     def is_stale(self, basis: str) -> bool:
-        return self.edited is None and self.basis != basis
+        return self.edited is None and not self.kept and self.basis != basis
 
 
 @dataclass(frozen=True)
@@ -114,6 +123,11 @@ class Moment:
     steering: Steering = Steering()
     sentence: Text = Text()
     bridge: Bridge | None = None
+    gap: Gap = "open"
+    people: tuple[str, ...] | None = None
+    """The names that the user ticked. With None, those in the photo's file and in its note count."""
+    landmark: str | None = None
+    """What the user calls the sight in it. With None, the photo's own counts."""
 
     @property
     def shown_themes(self) -> tuple[str, ...]:
