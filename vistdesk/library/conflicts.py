@@ -1,12 +1,17 @@
 """Join the changes that two windows made to one story, and tell when one of them would be lost."""
 
+from collections.abc import Iterator
 from dataclasses import fields, is_dataclass, replace
-from typing import Any
+from typing import Any, get_args
 
+from vistdesk.album.photo import Photo
 from vistdesk.story.edits import arranged
 from vistdesk.story.graph import Graph
 from vistdesk.story.limits import MAX_PHOTOS
 from vistdesk.story.value import Chapter, Moment, Story
+
+_WHOLE = (Graph, Photo)
+"""Their fields depend on each other, as a photo's size does on its turns."""
 
 
 def merged(theirs: Story, base: Story, ours: Story, *, yielding: bool = False) -> Story:
@@ -28,14 +33,14 @@ def loses(story: Story, theirs: Story, base: Story) -> bool:
     """Whether the story lacks something that a user did to make `theirs` of `base`."""
     kept, before, choices = _choices(story), _choices(base), _choices(theirs)
     del choices["order"]
-    return any(made and made not in (before.get(key), kept.get(key)) for key, made in choices.items())
+    return any(choice and choice not in (before.get(key), kept.get(key)) for key, choice in choices.items())
 
 
 def _merged(winner: Any, base: Any, loser: Any) -> Any:
     sides = winner, base, loser
     if winner == base:
         return loser
-    if loser == base or isinstance(winner, Graph):
+    if loser == base or isinstance(winner, _WHOLE):
         return winner
     if all(map(is_dataclass, sides)):
         parts = {field.name: _merged(*(getattr(side, field.name) for side in sides)) for field in fields(winner)}
@@ -68,14 +73,23 @@ def _photos(parts: Any) -> list[object]:
 
 
 def _choices(story: Story) -> dict[object, object]:
-    """What the user typed or chose. The models can make the rest again."""
-    choices: dict[object, object] = {"title": story.title.edited, "weights": story.weights}
-    choices |= vars(story.settings) | {"order": [photo.id for photo in story.photos]}
-    choices |= {number: chapter.heading.edited for number, chapter in enumerate(story.chapters)}
-    return choices | {(m.photo.id, place): each for m in story.moments for place, each in enumerate(_made_of(m))}
+    """What the user typed or chose, by its place. Moving the slider is too slight a choice to keep a story for."""
+    return dict(_chosen(replace(story, chosen_length=None), ())) | {"order": [photo.id for photo in story.photos]}
 
 
-def _made_of(m: Moment) -> tuple[object, ...]:
-    """The first stands for adding it."""
-    bridge = (m.bridge.sentence.edited, m.bridge.chosen) if m.bridge else (None, "")
-    return True, m.photo.turns, m.note, m.caption.edited, m.sentence.edited, *bridge, *vars(m.steering).values()
+def _made_of(moment: Moment) -> dict[object, object]:
+    return dict(_chosen(moment, ()))
+
+
+def _chosen(value: Any, place: tuple[object, ...]) -> Iterator[tuple[object, object]]:
+    """Every field that is neither marked as `Made` nor left empty. A moment's place is its photo, wherever it moves."""
+    if _photos(value):
+        for number, part in enumerate(value):
+            yield from _chosen(part, (part.photo.id,) if isinstance(part, Moment) else (*place, number))
+    elif is_dataclass(value) and not isinstance(value, _WHOLE):
+        for field in fields(value):
+            part = getattr(value, field.name)
+            if "made" not in get_args(field.type) and (part or part != field.default):
+                yield from _chosen(part, (*place, field.name))
+    else:
+        yield place, value

@@ -7,13 +7,17 @@ field needs a default, and any other change needs a migration.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal, TypeVar
 
 from vistdesk.album.photo import Photo, Skipped
 from vistdesk.story.chapters import divide
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Graph, Weights
 from vistdesk.story.limits import checked
 from vistdesk.story.words import themes_in
+
+T = TypeVar("T")
+Made = Annotated[T, "made"]
+"""Marks a field that can be made again. Any other is the user's, and must outlast a merge of two windows' changes."""
 
 Voice = Literal["we", "I", "they"]
 Tone = Literal["warm", "plain", "playful"]
@@ -40,14 +44,14 @@ class Settings:
 class Text:
     """A model's words and the user's, kept apart so that neither overwrites the other."""
 
-    generated: str = ""
+    generated: Made[str] = ""
     edited: str | None = None
-    basis: str = ""
-    score: float = 0.0
+    basis: Made[str] = ""
+    score: Made[float] = 0.0
     """The writer's mean log-probability for each token of `generated`."""
-    draw: int = 0
+    draw: Made[int] = 0
     """How often the user has asked for other words."""
-    others: tuple[str, ...] = ()
+    others: Made[tuple[str, ...]] = ()
     """The runners-up to `generated`, the best first."""
     kept: bool = False
     """Whether the user has asked that nothing rewrites it."""
@@ -96,14 +100,14 @@ class Rival:
 class Bridge:
     """A sentence for the gap between the photo that holds it and the photo `to`."""
 
-    to: str
-    idea: str
+    to: Made[str]
+    idea: Made[str]
     sentence: Text
-    score: float
+    score: Made[float]
     """The fall in log-perplexity that it brings at its turn. Both outlast a rewrite, so that it stays in sight."""
-    turn: int = 0
+    turn: Made[int] = 0
     """Its place among the bridges, from 1. With 0 the term scorer has not seen it, and `score` is the writer's."""
-    rivals: tuple[Rival, ...] = ()
+    rivals: Made[tuple[Rival, ...]] = ()
     """The best first, and its own idea among them."""
     chosen: str = ""
     """The idea that the user asked for."""
@@ -118,8 +122,8 @@ class Moment:
     """Shown beside it, without sentences of their own."""
     note: str = ""
     caption: Text = Text()
-    themes: tuple[str, ...] = ()
-    commonsense: Commonsense = Commonsense()
+    themes: Made[tuple[str, ...]] = ()
+    commonsense: Made[Commonsense] = Commonsense()
     steering: Steering = Steering()
     sentence: Text = Text()
     bridge: Bridge | None = None
@@ -139,7 +143,7 @@ class Moment:
 class Chapter:
     moments: tuple[Moment, ...]
     occasion: Text = Text()
-    graph: Graph = Graph()
+    graph: Made[Graph] = Graph()
     heading: Text = Text()
     """Shown only if the story has other chapters."""
 
@@ -155,10 +159,10 @@ class Story:
     title: Text = Text()
     chosen_length: int | None = None
     """None follows the recommended length."""
-    skipped: tuple[Skipped, ...] = ()
-    models: tuple[tuple[str, str], ...] = ()
+    skipped: Made[tuple[Skipped, ...]] = ()
+    models: Made[tuple[tuple[str, str], ...]] = ()
     """The name and revision of each model that made the story."""
-    settled: bool = False
+    settled: Made[bool] = False
     """True from when the pipeline finishes until an edit gives it more to do."""
     weights: Weights = "cosine"
     """Not a setting, since a sentence stands if its beat does. The default is that of stories saved without it."""
