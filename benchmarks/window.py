@@ -26,8 +26,8 @@ from vistdesk.library import store
 from vistdesk.story import edits
 from vistdesk.story.value import Story, Text
 from vistdesk.ui.application import expect_photos, open_window
-from vistdesk.ui.look import apply_look
-from vistdesk.ui.session import Session
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.theme import apply_theme
 from vistdesk.ui.window import Window
 from vistdesk.worker.client import Worker
 
@@ -65,7 +65,7 @@ def stalls(window: Window, album: Path) -> list[float]:
         ticks.append(time.perf_counter())
         if window.banner.isVisible():
             loop.exit(1)
-        elif session.story and session.story.settled and session.shelf.all_saved:
+        elif session.story and session.story.settled and session.autosave.all_saved:
             loop.quit()
         elif session.story:
             window.generate()
@@ -161,14 +161,14 @@ def main() -> None:
     album = parser.parse_args().album
     with TemporaryDirectory() as home:
         os.environ["VISTDESK_HOME"] = home
-        apply_look(QApplication())
+        apply_theme(QApplication())
         window = open_window(session := Session(store.Library(), Worker()))
         expect_photos(window)
         _idle(5000)  # to find the photos
         first, rewrites = waits(window, album)
         _report("first sentence", [first], 3)
         _report("another sentence", rewrites, 3)
-        session.studio.use(session.studio.worker.lineup)  # a new worker, which remembers no photo
+        session.jobs.use(session.jobs.worker.lineup)  # a new worker, which remembers no photo
         session.open(None)
         _report("event loop while a story is made", stalls(window, album), 0.1)
         _report("slider step", slider_steps(window), 0.016)

@@ -48,7 +48,7 @@ def use_the_window(folder, number):
     from PySide6.QtWidgets import QApplication
 
     from vistdesk.ui.application import open_window
-    from vistdesk.ui.session import Session
+    from vistdesk.ui.state.session import Session
     from vistdesk.worker.client import Worker
 
     application = QApplication([])

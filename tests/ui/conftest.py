@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QApplication
 from tests.ui.user import User
 from vistdesk.library.store import Library
 from vistdesk.ui.application import open_window
-from vistdesk.ui.look import apply_look
-from vistdesk.ui.session import Session
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.theme import apply_theme
 from vistdesk.worker.client import Worker
 
 
@@ -14,7 +14,7 @@ from vistdesk.worker.client import Worker
 def start(qtbot, qapp):
     """Opens a window, and gives a user in front of it."""
     QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    apply_look(qapp, "light")
+    apply_theme(qapp, "light")
     sessions = []
 
     def start(loader="tests.scripted:load", size=(1280, 690)):

@@ -18,7 +18,7 @@ def test_an_edit_survives_the_slider_a_rewrite_and_a_restart(user, start):
     user.type(user.window.header.title, "My <b>title</b>")
     user.type(user.passages[1].sentence.editor, "My sentence.")
     user.type(user.passages[3].bridge.editor, "My bridge.")
-    assert user.session.studio.worker.pid is None
+    assert user.session.jobs.worker.pid is None
     user.press("Home", user.window.length.slider)
     assert (len(user.reads()), "My bridge." in user.reads()) == (5, False)
     user.press("End")

@@ -6,8 +6,8 @@ import pytest
 
 from tests.camera import make_bursts, make_trip
 from vistdesk.album.read import shots
-from vistdesk.ui.heading import Heading
-from vistdesk.ui.picker import PickerDialog
+from vistdesk.ui.picker.dialog import PickerDialog
+from vistdesk.ui.story.chapter_heading import Heading
 
 
 def picker_of(user):

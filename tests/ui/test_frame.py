@@ -17,9 +17,9 @@ from PySide6.QtWidgets import (
 )
 
 from vistdesk.ui.application import report_unexpected
-from vistdesk.ui.dialogs import file_name
-from vistdesk.ui.look import DARK, colours
-from vistdesk.ui.preferences import SettingsDialog
+from vistdesk.ui.dialogs.settings import SettingsDialog
+from vistdesk.ui.dialogs.standard import file_name
+from vistdesk.ui.widgets.theme import DARK, colours
 
 
 def test_settings_take_effect_and_are_remembered_with_the_geometry(start, album):

@@ -157,7 +157,7 @@ def test_cancel_keeps_what_was_made_and_the_models(start, album, home):
 def test_a_killed_worker_is_replaced_once_and_nothing_is_lost(start, album, home):
     def kill_when_held():
         user.until(lambda: user.session.progress and user.session.progress.stage == "infer")
-        worker = user.session.studio.worker
+        worker = user.session.jobs.worker
         psutil.Process(pid := worker.pid).kill()
         user.until(lambda: worker.pid != pid)
 

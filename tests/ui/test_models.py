@@ -1,7 +1,7 @@
 from tests.scripted import Scripted, tell
 from vistdesk.inference.chat.lineup import Lineup
-from vistdesk.ui import studio
-from vistdesk.ui.preferences import SettingsDialog
+from vistdesk.ui.dialogs.settings import SettingsDialog
+from vistdesk.ui.state import jobs
 
 
 def test_a_server_is_used_only_once_confirmed_and_the_window_says_what_leaves(start):
@@ -15,11 +15,11 @@ def test_a_server_is_used_only_once_confirmed_and_the_window_says_what_leaves(st
     models.fields["captioner_server"].setText("gpu.example:8080")
     models.fields["writer"].setText("My models, old/big")
     assert "photos leave this computer" in models.verdict.text()
-    assert user.session.studio.worker.lineup == Lineup()
+    assert user.session.jobs.worker.lineup == Lineup()
     user.click(models.use)
     dialog.reject()
     for window in (user.window, start().window):
-        assert window.session.studio.worker.lineup == Lineup(
+        assert window.session.jobs.worker.lineup == Lineup(
             writer="My models, old/big", captioner_server="gpu.example:8080"
         )
         assert window.sending.text() == "Photos leave this computer"
@@ -28,10 +28,10 @@ def test_a_server_is_used_only_once_confirmed_and_the_window_says_what_leaves(st
 
 def test_a_window_stops_sending_photos_once_another_has_removed_the_server(start):
     sending = start()
-    sending.session.studio.use(Lineup(captioner_server="gpu.example"))
+    sending.session.jobs.use(Lineup(captioner_server="gpu.example"))
     start()
     sending.window.activateWindow()
-    sending.until(lambda: sending.session.studio.worker.lineup == Lineup())
+    sending.until(lambda: sending.session.jobs.worker.lineup == Lineup())
     assert sending.window.sending.text() == ""
 
 
@@ -47,10 +47,10 @@ def test_when_the_cards_memory_runs_out_the_story_carries_on_on_the_cpu(start, a
 
 
 def test_an_idle_card_is_freed_and_used_again(start, album, monkeypatch):
-    monkeypatch.setattr(studio, "IDLE_MILLISECONDS", 50)
+    monkeypatch.setattr(jobs, "IDLE_MILLISECONDS", 50)
     user = start()
     user.drop(album(2))
     user.wait()
-    user.until(lambda: user.session.studio.worker.pid is None)
+    user.until(lambda: user.session.jobs.worker.pid is None)
     user.generate()
     assert (user.session.story.is_told, user.warning) == (True, "")

@@ -4,7 +4,7 @@ from vistdesk.export.formats import FORMATS, export
 from vistdesk.export.job import Job
 from vistdesk.library.store import Library
 from vistdesk.story import edits
-from vistdesk.ui.exporting import ExportDialog
+from vistdesk.ui.dialogs.export import ExportDialog
 
 
 def rename(user, title):
@@ -80,7 +80,7 @@ def test_edits_of_one_story_in_two_windows_at_once_are_both_kept(user, start):
     other = start()
     rename(user, "Mine")
     rename(other, "Theirs")
-    user.session.shelf.flush()
+    user.session.autosave.flush()
     other.wait()
     user.wait()
     assert [entry.title.text for entry in Library().entries()] == ["Mine (from another window)", "Theirs"]

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from vistdesk.export.formats import FORMATS, format_of
-from vistdesk.ui.exporting import ExportDialog
+from vistdesk.ui.dialogs.export import ExportDialog
 
 PATIENCE = 60_000
 COPY, MOVE = Qt.DropAction.CopyAction, Qt.DropAction.MoveAction
@@ -44,14 +44,14 @@ class User:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=self.patience)
 
     def wait(self):
-        self.until(lambda: not (self.window.importer.errand.busy or self.session.working or self.session.shelf.saving))
+        self.until(lambda: not (self.window.importer.task.busy or self.session.working or self.session.autosave.saving))
 
     def drop(self, paths, actions=COPY | MOVE, x=800):
         data, held = files(paths), (LEFT, Qt.KeyboardModifier.ShiftModifier)  # which proposes a move
         QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(x, 300), actions, data, *held))
         event = QDropEvent(QPointF(x, 300), actions, data, *held)
         QApplication.sendEvent(self.window, event)
-        self.until(lambda: not self.window.importer.errand.busy)
+        self.until(lambda: not self.window.importer.task.busy)
         return event
 
     def click(self, button):

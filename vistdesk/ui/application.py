@@ -20,11 +20,12 @@ from vistdesk.library.store import Library
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import resource
 from vistdesk.system.logs import log_file
-from vistdesk.ui.dialogs import message_box, show_unexpected
-from vistdesk.ui.editor import Editor
-from vistdesk.ui.look import apply_look
-from vistdesk.ui.preferences import APPEARANCE
-from vistdesk.ui.session import Session
+from vistdesk.ui.dialogs.standard import message_box, show_unexpected
+from vistdesk.ui.menus import Menus
+from vistdesk.ui.state.preferences import APPEARANCE
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.editor import Editor
+from vistdesk.ui.widgets.theme import apply_theme
 from vistdesk.ui.window import Window
 from vistdesk.worker.client import Worker
 
@@ -35,8 +36,8 @@ def run_window(paths: Sequence[Path]) -> int:
     application.setApplicationName("vistdesk")
     application.setDesktopFileName("vistdesk")
     application.setWindowIcon(QIcon(str(resource("icon.svg"))))
-    apply_look(application, APPEARANCE.get())
-    application.styleHints().colorSchemeChanged.connect(lambda: apply_look(application, APPEARANCE.get()))
+    apply_theme(application, APPEARANCE.get())
+    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(application, APPEARANCE.get()))
     with ExitStack() as stack:
         try:
             library = Library()
@@ -54,6 +55,7 @@ def open_window(session: Session, paths: Sequence[Path] = ()) -> Window:
     """Show the photos given or, without any, the newest story."""
     sys.setswitchinterval(0.001)  # how long a background thread can keep the main one waiting, at each of its turns
     window = Window(session)
+    Menus(window)
     if paths:
         window.importer.add(paths, by_time=False)
     else:
@@ -71,7 +73,7 @@ def expect_photos(window: Window) -> None:
 
     def look() -> None:
         if not session.story:
-            session.studio.get_ready()
+            session.jobs.get_ready()
 
     QTimer.singleShot(300, window, look)
     session.revealed.connect(look)

@@ -19,17 +19,10 @@ from vistdesk.export.archive import SUFFIX, read_archive
 from vistdesk.story import edits
 from vistdesk.story.limits import MAX_PHOTOS
 from vistdesk.system.errors import VistdeskError
-from vistdesk.ui.background import Errand
-from vistdesk.ui.picker import PickerDialog
-from vistdesk.ui.session import Session
-
-
-def files_in(data: QMimeData | None) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
-
-
-def has_photos(data: QMimeData | None) -> bool:
-    return bool(files_in(data) or (data and data.hasImage()))
+from vistdesk.ui.picker.dialog import PickerDialog
+from vistdesk.ui.state.background import Task
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.drops import files_in
 
 
 class Importer(QObject):
@@ -38,14 +31,14 @@ class Importer(QObject):
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__()
         self._session, self._window = session, window
-        self.errand = Errand(self)
+        self.task = Task(self)
 
     def take(self, data: QMimeData, *, fresh: bool = False) -> None:
         if paths := files_in(data):
             self.add(paths, fresh=fresh)
         elif data.hasImage():
             read = partial(self._read_picture, QImage(data.imageData()))
-            self.errand.run(read, partial(self._hand_over, self._session.story_id, fresh))
+            self.task.run(read, partial(self._hand_over, self._session.story_id, fresh))
 
     def add(self, paths: Sequence[Path], *, fresh: bool = False, by_time: bool = True) -> None:
         """Add to the story on screen or, if there is none or a `fresh` one is wanted, begin one.
@@ -55,7 +48,7 @@ class Importer(QObject):
         """
         for path in paths:
             if path.suffix.lower() == SUFFIX:
-                self.errand.run(partial(self._import, path), self._welcome)
+                self.task.run(partial(self._import, path), self._welcome)
         if not (paths := [path for path in paths if path.suffix.lower() != SUFFIX]):
             return
         story = None if fresh else self._session.story
@@ -64,7 +57,7 @@ class Importer(QObject):
             self._session.warned.emit(f"This story has {MAX_PHOTOS} photos, the most that it can hold.")
             return
         then = partial(self._hand_over, self._session.story_id, fresh)
-        self.errand.run(partial(self._read, paths, by_time, room), partial(self._ask, then, room))
+        self.task.run(partial(self._read, paths, by_time, room), partial(self._ask, then, room))
 
     def _import(self, path: Path, report: Report) -> int:
         report("Importing the story", 0, 0)
@@ -108,7 +101,7 @@ class Importer(QObject):
         picker, picks = future.result()
 
         def copy() -> None:
-            self.errand.run(partial(self._copy, picker.examined, dialog.selection), then)
+            self.task.run(partial(self._copy, picker.examined, dialog.selection), then)
 
         skipped = picker.examined.skipped
         dialog = PickerDialog(

@@ -2,25 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from vistdesk.story import edits
 from vistdesk.system.logs import log_file
-from vistdesk.ui import dialogs
-from vistdesk.ui.header import GRAPH_TAB, STORY_TAB
-
-if TYPE_CHECKING:
-    from vistdesk.ui.window import Window
+from vistdesk.ui.dialogs import standard
+from vistdesk.ui.story.header import GRAPH_TAB, STORY_TAB
+from vistdesk.ui.window import Window
 
 _KEYS = QKeySequence.StandardKey
 
 
-class Menus:
-    def __init__(self, window: "Window") -> None:
+class Menus(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
         self._window, self._session = window, window.session
         self._conditions: dict[QAction, Callable[[], object]] = {}
         for name, fill in (
@@ -33,27 +31,29 @@ class Menus:
         ):
             self._menu: QMenu = window.menuBar().addMenu(name)
             fill()
+        window.refreshed.connect(self._update)
+        self._update()
 
-    def update(self) -> None:
+    def _update(self) -> None:
         for action, condition in self._conditions.items():
             action.setEnabled(bool(condition()))
 
     def _file(self) -> None:
         window, session, library = self._window, self._session, self._window.sidebar.list
         self._add("&New Story", _KEYS.New, lambda: session.open(None), buttons=[window.sidebar.new])
-        ask = partial(dialogs.ask_for_photos, window, window.add_photos)
+        ask = partial(standard.ask_for_photos, window, window.add_photos)
         self._add("&Add Photos…", _KEYS.Open, ask, buttons=[window.invitation.add, window.add])
-        ask = partial(dialogs.ask_for_folder, window, window.add_photos)
+        ask = partial(standard.ask_for_folder, window, window.add_photos)
         self._add("Add &Folder…", "Ctrl+Shift+O", ask, buttons=[window.invitation.folder])
         self._menu.addSeparator()
         library.addAction(self._add("&Rename", "F2", window.rename, self._has_story))
         library.addAction(self._add("&Duplicate", "Ctrl+D", session.duplicate, self._has_story))
         self._add("De&lete Story", _KEYS.Delete, session.delete, self._has_story, within=library)
         self._menu.addSeparator()
-        self._add("Add Rela&tions…", "", partial(dialogs.ask_for_relations, window, session.add_relations))
+        self._add("Add Rela&tions…", "", partial(standard.ask_for_relations, window, session.add_relations))
         self._add("Forget &My Relations", "", session.forget_relations)
         self._menu.addSeparator()
-        self._add("&Import Story…", "", partial(dialogs.ask_for_stories, window, window.add_photos))
+        self._add("&Import Story…", "", partial(standard.ask_for_stories, window, window.add_photos))
         self._add("&Export…", "Ctrl+E", window.export, self._is_told, [window.header.export])
         self._menu.addSeparator()
         self._add("&Quit", "Ctrl+Q", window.close).setMenuRole(QAction.MenuRole.QuitRole)
@@ -74,7 +74,7 @@ class Menus:
     def _story(self) -> None:
         window, session, slider = self._window, self._session, self._window.length.slider
         self._add("&Generate", "Ctrl+G", window.generate, self._can_generate, [window.header.generate])
-        self._add("&Cancel", _KEYS.Cancel, window.cancel, lambda: session.working or window.importer.errand.busy)
+        self._add("&Cancel", _KEYS.Cancel, window.cancel, lambda: session.working or window.importer.task.busy)
         self._menu.addSeparator()
         again = partial(session.edit, "Another Story", edits.another_story)
         self._add("&Another Story", "Ctrl+Shift+G", again, self._is_told, [window.header.again])
@@ -104,8 +104,8 @@ class Menus:
         )
 
     def _help(self) -> None:
-        self._add("Show the &Log", "", lambda: dialogs.show_file(log_file("vistdesk").parent))
-        self._add("&About vistdesk", "", partial(dialogs.show_about, self._window)).setMenuRole(
+        self._add("Show the &Log", "", lambda: standard.show_file(log_file("vistdesk").parent))
+        self._add("&About vistdesk", "", partial(standard.show_about, self._window)).setMenuRole(
             QAction.MenuRole.AboutRole
         )
 

@@ -18,9 +18,9 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QStyledItemDelegate,
 
 from vistdesk.library.search import Marked
 from vistdesk.library.store import Entry
-from vistdesk.ui.look import colours, column, icon, named, plain_label, quiet_button, row
-from vistdesk.ui.pictures import Pictures
-from vistdesk.ui.session import Session
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.pictures import Pictures
+from vistdesk.ui.widgets.theme import colours, column, icon, named, plain_label, quiet_button, row
 
 Index = QModelIndex | QPersistentModelIndex
 _COVER, _PAGE = 52, 25
@@ -162,7 +162,7 @@ class Sidebar(QFrame):
         self.list.selectionModel().selectionChanged.connect(self._choose)
         pictures.loaded.connect(self.list.viewport().update)
         session.library_changed.connect(self.show_library)
-        session.shelf.saved.connect(self.stories.refresh)
+        session.autosave.saved.connect(self.stories.refresh)
         session.changed.connect(self._follow)
 
     def show_library(self) -> None:

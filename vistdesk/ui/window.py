@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -20,25 +20,30 @@ from vistdesk.album.parallel import described
 from vistdesk.export.job import Job
 from vistdesk.export.text import as_text
 from vistdesk.system.errors import VistdeskError
-from vistdesk.ui import dialogs, preferences
-from vistdesk.ui.filmstrip import Filmstrip
-from vistdesk.ui.graph_view import GraphView
-from vistdesk.ui.header import GRAPH_TAB, STORY_TAB, Header
-from vistdesk.ui.importing import Importer, has_photos
-from vistdesk.ui.length import LengthControl
-from vistdesk.ui.look import apply_look, boxed, column, plain_label, quiet_button, row
-from vistdesk.ui.menus import Menus
-from vistdesk.ui.notices import Activity, Banner, DropTargets, Invitation
-from vistdesk.ui.pictures import Pictures
-from vistdesk.ui.session import Session
+from vistdesk.ui.dialogs import standard
+from vistdesk.ui.dialogs.settings import SettingsDialog
+from vistdesk.ui.graph.view import GraphView
+from vistdesk.ui.importing import Importer
 from vistdesk.ui.sidebar import Sidebar
-from vistdesk.ui.story_view import StoryView
+from vistdesk.ui.state import preferences
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.story.filmstrip import Filmstrip
+from vistdesk.ui.story.header import GRAPH_TAB, STORY_TAB, Header
+from vistdesk.ui.story.length import LengthControl
+from vistdesk.ui.story.view import StoryView
+from vistdesk.ui.widgets.drops import has_photos
+from vistdesk.ui.widgets.notices import Activity, Banner, DropTargets, Invitation
+from vistdesk.ui.widgets.pictures import Pictures
+from vistdesk.ui.widgets.theme import apply_theme, boxed, column, plain_label, quiet_button, row
 
 _ROOM_FOR_ALL = 1600
 """In a narrower window, the library makes way for the graph."""
 
 
 class Window(QMainWindow):
+    refreshed = Signal()
+    """The views have caught up with the session."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setWindowTitle("vistdesk")
@@ -62,7 +67,6 @@ class Window(QMainWindow):
         self.length = LengthControl(session)
         self.sending, self.saved, self.device = (plain_label("status") for _ in range(3))
         self._lay_out()
-        self._menus = Menus(self)
         self._connect()
         self.sidebar.show_library()
         session.changed.emit()
@@ -90,17 +94,17 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         session = self.session
-        session.studio.worker.lineup = preferences.lineup()
+        session.jobs.worker.lineup = preferences.lineup()
         self.header.tabs.currentChanged.connect(self._views.setCurrentIndex)
         self.header.tabs.currentChanged.connect(self._make_room)
         self.story_view.graph_asked.connect(self.show_graph)
         for activity in (self.activity, self.invitation.activity):
             activity.cancel.clicked.connect(self.cancel)
-        for signal in (session.changed, session.shelf.saved, session.shelf.failed, self.importer.errand.changed):
+        for signal in (session.changed, session.autosave.saved, session.autosave.failed, self.importer.task.changed):
             signal.connect(self._show_session)
         session.warned.connect(self.banner.say)
         session.noted.connect(lambda note: self.statusBar().showMessage(note, 8000))
-        session.studio.crashed.connect(lambda error, log: dialogs.show_unexpected(self, error, log))
+        session.jobs.crashed.connect(lambda error, log: standard.show_unexpected(self, error, log))
 
     def add_photos(self, paths: list[Path]) -> None:
         self.banner.hide()
@@ -121,14 +125,14 @@ class Window(QMainWindow):
         self.session.generate()
 
     def cancel(self) -> None:
-        if self.importer.errand.busy:
-            self.importer.errand.cancel()
+        if self.importer.task.busy:
+            self.importer.task.cancel()
         else:
             self.session.cancel()
 
     def export(self) -> None:
         if story := self.session.story:
-            from vistdesk.ui.exporting import ExportDialog
+            from vistdesk.ui.dialogs.export import ExportDialog
 
             ExportDialog(
                 self, self.session, Job(story, self.session.library.copies, Path(), self.session.story_id)
@@ -160,20 +164,20 @@ class Window(QMainWindow):
             self.graph_view.canvas.setFocus()
 
     def show_settings(self) -> None:
-        preferences.SettingsDialog(self, self._apply).open()
+        SettingsDialog(self, self._apply).open()
 
     def _apply(self, choice: preferences.Choice | None) -> None:
         if choice is preferences.APPEARANCE and isinstance(application := QApplication.instance(), QApplication):
-            apply_look(application, preferences.APPEARANCE.get())
+            apply_theme(application, preferences.APPEARANCE.get())
         self._follow_the_settings()
 
     def _follow_the_settings(self) -> None:
         """Another window may have changed them, and so where the photos go."""
-        if (lineup := preferences.lineup()) != self.session.studio.worker.lineup:
-            self.session.studio.use(lineup)
+        if (lineup := preferences.lineup()) != self.session.jobs.worker.lineup:
+            self.session.jobs.use(lineup)
 
     def _show_session(self) -> None:
-        session, shelf, progress = self.session, self.session.shelf, self.session.progress
+        session, autosave, progress = self.session, self.session.autosave, self.session.progress
         if self._shown != session.story_id:
             self._shown = session.story_id
             self.banner.hide()
@@ -186,10 +190,10 @@ class Window(QMainWindow):
         title = session.story and session.story.title.text
         # Qt reads [*] in a title as the mark of unsaved changes, unless it is doubled.
         self.setWindowTitle(f"{title.replace('[*]', '[*][*]')} – vistdesk" if title else "vistdesk")
-        errand = self.importer.errand
-        self.invitation.show_reading(errand.busy)
-        if errand.busy:
-            doing, done, total = errand.progress
+        task = self.importer.task
+        self.invitation.show_reading(task.busy)
+        if task.busy:
+            doing, done, total = task.progress
             for activity in (self.activity, self.invitation.activity):
                 activity.show_progress(described(doing, done, total), 100 * done // total if total else None)
         elif progress:
@@ -201,15 +205,21 @@ class Window(QMainWindow):
         else:
             self.activity.hide()
         self.saved.setText(
-            "Saving…" if shelf.saving else "Not saved" if not shelf.all_saved else "Saved" if session.story else ""
+            "Saving…"
+            if autosave.saving
+            else "Not saved"
+            if not autosave.all_saved
+            else "Saved"
+            if session.story
+            else ""
         )
-        self.device.setText(f"Running on {session.studio.device}" if session.studio.device else "")
-        lineup = session.studio.worker.lineup
+        self.device.setText(f"Running on {session.jobs.device}" if session.jobs.device else "")
+        lineup = session.jobs.worker.lineup
         sent = "Photos" if lineup.photos_go_to else "Captions" if lineup.warning else ""
         self.sending.setText(sent and f"{sent} leave this computer")
         self.invitation.show_promise(lineup.warning)
         self._make_room()
-        self._menus.update()
+        self.refreshed.emit()
 
     def _make_room(self) -> None:
         graph = self.session.story is not None and self.header.tabs.currentIndex() == GRAPH_TAB
@@ -255,9 +265,9 @@ class Window(QMainWindow):
         if self._closed:
             return
         try:
-            self.session.shelf.flush()
+            self.session.autosave.flush()
         except VistdeskError as error:
-            box = dialogs.message_box(self, QMessageBox.Icon.Warning, f"Your latest changes are not saved. {error}")
+            box = standard.message_box(self, QMessageBox.Icon.Warning, f"Your latest changes are not saved. {error}")
             box.setStandardButtons(QMessageBox.StandardButton.Cancel)
             box.addButton("Quit Anyway", QMessageBox.ButtonRole.DestructiveRole).clicked.connect(self._quit_unsaved)
             box.open()
@@ -272,6 +282,6 @@ class Window(QMainWindow):
     def _shut(self) -> None:
         self._closed = True
         preferences.save_geometry(self)
-        self.importer.errand.close()
+        self.importer.task.close()
         self.session.close()
         self._pictures.close()

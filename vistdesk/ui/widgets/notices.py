@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
 
 from vistdesk.inference.hub.catalog import BASE_MODELS
-from vistdesk.ui.look import boxed, column, icon, named, plain_label, restyle, row
+from vistdesk.ui.widgets.theme import boxed, column, icon, named, plain_label, restyle, row
 
 
 class Invitation(QFrame):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QMimeData, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QSizePolicy, QTextEdit
 
-from vistdesk.ui.importing import has_photos
+from vistdesk.ui.widgets.drops import has_photos
 
 _KEYS = QKeySequence.StandardKey
 

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider, QStyle, QStyleOptionSlider, QWidget
 
 from vistdesk.story import stretch
-from vistdesk.ui.look import colours, column, named, plain_label, row
-from vistdesk.ui.session import Session
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.theme import colours, column, named, plain_label, row
 
 _MOST_DOTS = 24
 

@@ -1,19 +1,17 @@
-"""Every setting of the window, and the dialog that changes them."""
+"""Every setting of the window."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QLocale, QSettings, Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtCore import QByteArray, QLocale, QSettings
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from vistdesk.export.formats import FORMATS
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.story.value import Settings, Tone, Voice
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import settings_file
-from vistdesk.ui.look import column, named
-from vistdesk.ui.model_settings import FIELDS, ModelSettings
+from vistdesk.ui.widgets.theme import named
 
 
 @dataclass(frozen=True)
@@ -54,6 +52,7 @@ DEVICE = Choice(
         "mps": "Apple graphics",
     },
 )
+_MODEL_KEYS = ("captioner", "captioner_server", "writer", "writer_server", "embedder")
 
 
 def new_story_settings() -> Settings:
@@ -62,9 +61,14 @@ def new_story_settings() -> Settings:
 
 def lineup() -> Lineup:
     try:
-        return Lineup(DEVICE.get(), **{key: str(_file().value(f"models/{key}", "")) for key in FIELDS})
+        return Lineup(DEVICE.get(), **{key: str(_file().value(f"models/{key}", "")) for key in _MODEL_KEYS})
     except VistdeskError:  # the file was edited by hand
         return Lineup(DEVICE.get())
+
+
+def save_lineup(chosen: Lineup) -> None:
+    for key in _MODEL_KEYS:
+        _file().setValue(f"models/{key}", getattr(chosen, key))
 
 
 def restore_geometry(window: QWidget) -> bool:
@@ -74,35 +78,6 @@ def restore_geometry(window: QWidget) -> bool:
 
 def save_geometry(window: QWidget) -> None:
     _file().setValue("geometry", window.saveGeometry())
-
-
-class SettingsDialog(QDialog):
-    """A choice takes effect when it is made."""
-
-    def __init__(self, parent: QWidget, changed: Callable[[Choice | None], object]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Settings")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._changed = changed
-        form = QFormLayout(horizontalSpacing=20, verticalSpacing=12)
-        for choice in (APPEARANCE, VOICE, TONE, DEVICE):
-            box = choice.box()
-            box.setCurrentIndex(box.findData(choice.get()))
-            box.currentIndexChanged.connect(lambda _, choice=choice, box=box: self._choose(choice, box.currentData()))
-            form.addRow(choice.label, box)
-        done = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        done.rejected.connect(self.reject)
-        self.models = ModelSettings(lineup(), self._choose_models)
-        self.setLayout(column(form, self.models, done, spacing=24, margins=(28, 24, 28, 20)))
-
-    def _choose(self, choice: Choice, value: str) -> None:
-        choice.set(value)
-        self._changed(choice)
-
-    def _choose_models(self, chosen: Lineup) -> None:
-        for key in FIELDS:
-            _file().setValue(f"models/{key}", getattr(chosen, key))
-        self._changed(None)
 
 
 def _file() -> QSettings:

@@ -1,4 +1,4 @@
-"""Keep the worker busy with the stories that want it, and put what it makes on the shelf."""
+"""Keep the worker busy with the stories that want it, and save what it makes."""
 
 from itertools import zip_longest
 from pathlib import Path
@@ -9,7 +9,7 @@ from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.progress import Progress
 from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
-from vistdesk.ui.shelf import Shelf
+from vistdesk.ui.state.autosave import Autosave
 from vistdesk.worker.client import Worker
 from vistdesk.worker.messages import Died, Failed, Finished, Warned, Working
 
@@ -19,14 +19,14 @@ IDLE_MILLISECONDS = 5 * 60_000
 _STOPPED = "The story maker stopped unexpectedly, perhaps for lack of memory. Nothing is lost"
 
 
-class Studio(QObject):
+class Jobs(QObject):
     changed = Signal()
     failed = Signal(str)
     crashed = Signal(str, Path)
 
-    def __init__(self, worker: Worker, shelf: Shelf) -> None:
+    def __init__(self, worker: Worker, autosave: Autosave) -> None:
         super().__init__()
-        self.worker, self._shelf = worker, shelf
+        self.worker, self._autosave = worker, autosave
         self.device = ""
         self._wanted: dict[int, bool] = {}
         """Whether each story is to be written, or only looked at and planned. The last is in hand."""
@@ -45,7 +45,7 @@ class Studio(QObject):
         """Those that are in hand or waiting."""
         return list(self._wanted)
 
-    def wish(self, story_id: int | None) -> bool | None:
+    def request(self, story_id: int | None) -> bool | None:
         """True if the story is being written, False if only looked at, and None if neither."""
         return self._wanted.get(story_id or 0)
 
@@ -92,12 +92,12 @@ class Studio(QObject):
         while self._wanted and not self._in_hand:
             story_id = next(reversed(self._wanted))
             try:
-                self._in_hand = story_id, self._shelf.get(story_id)
+                self._in_hand = story_id, self._autosave.get(story_id)
             except VistdeskError as error:
                 del self._wanted[story_id]
                 self.failed.emit(str(error))
                 continue
-            self.worker.submit(self._in_hand[1], self._shelf.library.copies, write=self._wanted[story_id])
+            self.worker.submit(self._in_hand[1], self._autosave.library.copies, write=self._wanted[story_id])
             self._timer.start()
 
     def _poll(self) -> None:
@@ -137,7 +137,7 @@ class Studio(QObject):
     def _keep(self, story: Story | None) -> None:
         if story and self._in_hand and story != self._in_hand[1]:
             self._in_hand = self._in_hand[0], story
-            self._shelf.put(*self._in_hand)
+            self._autosave.put(*self._in_hand)
 
     def _next(self) -> None:
         if self._in_hand:

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QStyle
 
 from vistdesk.album.photo import Photo
 from vistdesk.story import edits
-from vistdesk.ui.look import colours, named
-from vistdesk.ui.pictures import Pictures
-from vistdesk.ui.session import Session
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.pictures import Pictures
+from vistdesk.ui.widgets.theme import colours, named
 
 _CELL = QSize(64, 62)
 

@@ -59,11 +59,11 @@ DARK = Colours(
 
 
 def colours() -> Colours:
-    """Those that `apply_look` chose."""
+    """Those that `apply_theme` chose."""
     return DARK if QGuiApplication.palette().window().color().lightness() < 128 else LIGHT
 
 
-def apply_look(application: QApplication, appearance: str = "system") -> None:
+def apply_theme(application: QApplication, appearance: str = "system") -> None:
     dark_system = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     chosen = DARK if appearance == "dark" or (appearance == "system" and dark_system) else LIGHT
     role = QPalette.ColorRole

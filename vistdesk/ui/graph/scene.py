@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QStyleOptionGraphic
 from vistdesk.album.photo import Photo
 from vistdesk.story.graph import UNWEIGHED, Graph, Node
 from vistdesk.story.value import Chapter, Moment
-from vistdesk.ui.look import colours, icon
-from vistdesk.ui.pictures import Pictures
+from vistdesk.ui.widgets.pictures import Pictures
+from vistdesk.ui.widgets.theme import colours, icon
 
 _WIDTH, _GUTTER, _PICTURE_HEIGHT = 196, 30, 76
 _PADDING, _WEIGHT_WIDTH, _END_WIDTH = 3, 26, 38

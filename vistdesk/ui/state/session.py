@@ -21,18 +21,18 @@ from vistdesk.story.edits import Part
 from vistdesk.story.knowledge import Triple
 from vistdesk.story.value import Story, new_story
 from vistdesk.system.errors import VistdeskError
-from vistdesk.ui import preferences
-from vistdesk.ui.background import Background
-from vistdesk.ui.history import History
-from vistdesk.ui.shelf import Shelf
-from vistdesk.ui.studio import Studio
+from vistdesk.ui.state import preferences
+from vistdesk.ui.state.autosave import Autosave
+from vistdesk.ui.state.background import Background
+from vistdesk.ui.state.history import History
+from vistdesk.ui.state.jobs import Jobs
 from vistdesk.worker.client import Worker
 
 
 @dataclass(frozen=True)
 class _State:
     story: Story
-    wish: bool | None
+    request: bool | None
     typing: bool = False
     seen: int | None = None
     """How many changes from elsewhere it has in it. None is all."""
@@ -49,8 +49,8 @@ class Session(QObject):
     def __init__(self, library: Library, worker: Worker) -> None:
         super().__init__()
         self.library = library
-        self.shelf = Shelf(library)
-        self.studio = Studio(worker, self.shelf)
+        self.autosave = Autosave(library)
+        self.jobs = Jobs(worker, self.autosave)
         self.history = History()
         self.story_id: int | None = None
         self.story: Story | None = None
@@ -60,25 +60,25 @@ class Session(QObject):
         self._files = Background(self)
         self._behind = False
         self.previews = Background(self)
-        self.shelf.changed_elsewhere.connect(self._notice_others)
-        self.shelf.saved.connect(self._catch_up)
-        self.studio.changed.connect(self._catch_up)
-        self.shelf.put_back.connect(self._story_changed)
-        self.shelf.failed.connect(self.warned)
-        self.studio.failed.connect(self.warned)
-        self.studio.changed.connect(self.changed)
+        self.autosave.changed_elsewhere.connect(self._notice_others)
+        self.autosave.saved.connect(self._catch_up)
+        self.jobs.changed.connect(self._catch_up)
+        self.autosave.put_back.connect(self._story_changed)
+        self.autosave.failed.connect(self.warned)
+        self.jobs.failed.connect(self.warned)
+        self.jobs.changed.connect(self.changed)
 
     @property
     def progress(self) -> Progress | None:
-        return self.studio.progress(self.story_id)
+        return self.jobs.progress(self.story_id)
 
     @property
     def working(self) -> bool:
-        return self.studio.wish(self.story_id) is not None
+        return self.jobs.request(self.story_id) is not None
 
     @property
     def writing(self) -> bool:
-        return bool(self.studio.wish(self.story_id))
+        return bool(self.jobs.request(self.story_id))
 
     @property
     def place(self) -> int:
@@ -90,12 +90,12 @@ class Session(QObject):
         if story_id == self.story_id:
             return
         with self.explained():
-            self.shelf.forget([self.story_id, *self.studio.stories])
+            self.autosave.forget([self.story_id, *self.jobs.stories])
             story = self._newest(story_id) if story_id else None
             self.story_id, self.story = story_id, story
             self.photo, self.part = story.moments[0].photo.id if story else "", "photo"
             if story_id and story and not self.working and not all(m.caption.text for m in story.moments):
-                self.studio.want(story_id, False)
+                self.jobs.want(story_id, False)
         self.changed.emit()
         self.revealed.emit(self.place)
 
@@ -114,12 +114,12 @@ class Session(QObject):
         if not (self.story_id and self.story):
             return
         with self.explained():
-            story, wish = change(self.story), self.studio.wish(self.story_id)
+            story, request = change(self.story), self.jobs.request(self.story_id)
             if story == self.story:
                 return
             if not story.settled and (rewrites or self.story.settled):
-                wish = wish or story.is_begun
-            state = _State(story, wish, typing=gesture is not None)
+                request = request or story.is_begun
+            state = _State(story, request, typing=gesture is not None)
             key = None if gesture is None else (self.story_id, name, gesture)
             self.history.do(name, partial(self._swap, self.story_id), state, key)
 
@@ -133,11 +133,11 @@ class Session(QObject):
             story_id = self.library.add(
                 new_story(found.photos, preferences.new_story_settings(), "", found.skipped, found.companions)
             )
-            self.history.do("New Story", partial(self._shelve, story_id), True)
+            self.history.do("New Story", partial(self._set_present, story_id), True)
 
     def welcome(self, story_id: int) -> None:
         """Show a story that has just been imported."""
-        self.history.do("Import Story", partial(self._shelve, story_id), True)
+        self.history.do("Import Story", partial(self._set_present, story_id), True)
 
     def generate(self) -> None:
         if self.story_id and self.story and not (self.writing or self.story.settled):
@@ -146,7 +146,7 @@ class Session(QObject):
     def cancel(self) -> None:
         """Stop, and keep what has been made."""
         if self.story_id:
-            self.studio.want(self.story_id, None)
+            self.jobs.want(self.story_id, None)
 
     def remove_photo(self) -> None:
         if self.story and len(self.story.moments) == 1 and not self.story.is_begun:
@@ -158,12 +158,12 @@ class Session(QObject):
         if self.story:
             with self.explained():
                 story_id = self.library.add(marked_copy(self.story, " (copy)"))
-                self.history.do("Duplicate Story", partial(self._shelve, story_id), True)
+                self.history.do("Duplicate Story", partial(self._set_present, story_id), True)
 
     def delete(self) -> None:
         if self.story_id and self.story:
             title = self.story.title.text or UNTITLED
-            self.history.do("Delete Story", partial(self._shelve, self.story_id), False)
+            self.history.do("Delete Story", partial(self._set_present, self.story_id), False)
             if not self.story:
                 self.noted.emit(f"Deleted “{title}”. Undo brings it back until you quit.")
 
@@ -188,11 +188,11 @@ class Session(QObject):
     def find_rivals(self) -> None:
         """Bring a finished story's rival ideas up to date. Its bridges stay as they are."""
         if self.story_id and self.story and self.story.settled:
-            self.studio.want(self.story_id, True)
+            self.jobs.want(self.story_id, True)
 
     def close(self) -> None:
-        self.studio.close()
-        self.shelf.close()
+        self.jobs.close()
+        self.autosave.close()
         self._files.close()
         self.previews.close(finish=False)
 
@@ -209,12 +209,12 @@ class Session(QObject):
         self.open(story_id)
         if self.story_id != story_id or not self.story:
             return state
-        old = _State(self.story, self.studio.wish(story_id), seen=self.shelf.changes_seen(story_id))
-        self.shelf.put(
-            story_id, state.story if state.seen is None else self.shelf.rebased(story_id, state.story, state.seen)
+        old = _State(self.story, self.jobs.request(story_id), seen=self.autosave.changes_seen(story_id))
+        self.autosave.put(
+            story_id, state.story if state.seen is None else self.autosave.rebased(story_id, state.story, state.seen)
         )
-        if state.wish is not None or old.wish is not None:
-            self.studio.want(story_id, state.wish, typing=state.typing)
+        if state.request is not None or old.request is not None:
+            self.jobs.want(story_id, state.request, typing=state.typing)
         return old
 
     def _change_relations(self, name: str, add: Iterable[Triple], remove: Iterable[Triple]) -> None:
@@ -232,19 +232,19 @@ class Session(QObject):
             self.find_rivals()
         return change[::-1]
 
-    def _shelve(self, story_id: int, present: bool) -> bool:
+    def _set_present(self, story_id: int, present: bool) -> bool:
         with self.explained():
-            self.shelf.flush()  # a later save would bring it back
+            self.autosave.flush()  # a later save would bring it back
             self.library.set_deleted(story_id, not present)
             if not present:
-                self.studio.want(story_id, None)
+                self.jobs.want(story_id, None)
             self.library_changed.emit()
             self.open(story_id if present else None if story_id == self.story_id else self.story_id)
         return not present
 
     def _newest(self, story_id: int) -> Story:
         """One that the worker has in hand must stay the value that its answers are made from."""
-        return self.shelf.get(story_id) if story_id in self.studio.stories else self.shelf.reread(story_id)
+        return self.autosave.get(story_id) if story_id in self.jobs.stories else self.autosave.reread(story_id)
 
     def _notice_others(self) -> None:
         """Another window or the command line has saved something."""
@@ -258,7 +258,7 @@ class Session(QObject):
         self._catch_up()
 
     def _catch_up(self) -> None:
-        if self._behind and self.story_id and self.shelf.all_saved and not self.working:
+        if self._behind and self.story_id and self.autosave.all_saved and not self.working:
             self._behind = False
             with self.explained():
                 if self._newest(self.story_id) != self.story:
@@ -266,7 +266,7 @@ class Session(QObject):
 
     def _story_changed(self, story_id: int) -> None:
         if story_id == self.story_id:
-            place, self.story = self.place, self.shelf.get(story_id)
+            place, self.story = self.place, self.autosave.get(story_id)
             photos = [moment.photo.id for moment in self.story.moments]
             if self.photo not in photos:
                 self.photo, self.part = photos[min(place, len(photos) - 1)], "photo"

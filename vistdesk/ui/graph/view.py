@@ -12,11 +12,11 @@ from vistdesk.story.graph import Node, Weights
 from vistdesk.story.limits import MAX_DETAIL
 from vistdesk.story.stretch import ranked_bridges, sentences
 from vistdesk.story.value import Idea, Source, Story
-from vistdesk.ui.graph_canvas import ZOOM_STEP, Canvas
-from vistdesk.ui.graph_scene import NodeItem, draw
-from vistdesk.ui.look import boxed, colours, column, icon, named, plain_label, quiet_button, row
-from vistdesk.ui.pictures import Pictures
-from vistdesk.ui.session import Session
+from vistdesk.ui.graph.canvas import ZOOM_STEP, Canvas
+from vistdesk.ui.graph.scene import NodeItem, draw
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.pictures import Pictures
+from vistdesk.ui.widgets.theme import boxed, colours, column, icon, named, plain_label, quiet_button, row
 
 _LEGEND = {kind: kind.title() for kind in ("theme", "before", "caption", "after", "bridge", "path")}
 _WEIGHTS: dict[Weights, str] = {

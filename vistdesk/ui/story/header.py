@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QTabBar, QWidget
 from vistdesk.story import edits
 from vistdesk.story.limits import MAX_DETAIL
 from vistdesk.story.value import Settings
-from vistdesk.ui import preferences
-from vistdesk.ui.editor import Editor
-from vistdesk.ui.look import boxed, column, named, plain_label, restyle, row
-from vistdesk.ui.session import Session
+from vistdesk.ui.state import preferences
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.editor import Editor
+from vistdesk.ui.widgets.theme import boxed, column, named, plain_label, restyle, row
 
 STORY_TAB, GRAPH_TAB = 0, 1
 

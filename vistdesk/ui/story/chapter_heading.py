@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QWidget
 from vistdesk.story import edits
 from vistdesk.story.chapters import dateline
 from vistdesk.story.value import Chapter
-from vistdesk.ui.editor import Editor
-from vistdesk.ui.look import column, plain_label
-from vistdesk.ui.session import Session
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.editor import Editor
+from vistdesk.ui.widgets.theme import column, plain_label
 
 
 class Heading(QWidget):

@@ -13,10 +13,10 @@ from vistdesk.album.pick.picks import MAX_COMPANIONS
 from vistdesk.story import edits
 from vistdesk.story.edits import Part
 from vistdesk.story.value import Moment, Story, Text
-from vistdesk.ui.editor import Editor
-from vistdesk.ui.look import boxed, column, icon, plain_label, quiet_button, restyle, row
-from vistdesk.ui.pictures import PictureBox, Pictures
-from vistdesk.ui.session import Session
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.editor import Editor
+from vistdesk.ui.widgets.pictures import PictureBox, Pictures
+from vistdesk.ui.widgets.theme import boxed, column, icon, plain_label, quiet_button, restyle, row
 
 _CAME_MILLISECONDS, _WENT_MILLISECONDS = 1500, 900
 _GAP = 8

@@ -10,13 +10,13 @@ from vistdesk.library.conflicts import merged
 from vistdesk.library.store import Library
 from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
-from vistdesk.ui.background import Background
+from vistdesk.ui.state.background import Background
 
 _AFTER_PAINTING_MILLISECONDS = 30
 _WATCH_MILLISECONDS = 1000
 
 
-class Shelf(QObject):
+class Autosave(QObject):
     put_back = Signal(int)
     """The story with this ID has a new value, not saved yet."""
     saved = Signal(int)

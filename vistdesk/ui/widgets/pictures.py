@@ -12,8 +12,8 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from vistdesk.album.photo import Photo, UnreadableError
-from vistdesk.ui.background import Background
-from vistdesk.ui.look import colours
+from vistdesk.ui.state.background import Background
+from vistdesk.ui.widgets.theme import colours
 
 _CACHE_KILOBYTES = 200_000
 _CORNER = 8

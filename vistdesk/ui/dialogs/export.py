@@ -16,9 +16,10 @@ from vistdesk.export.job import Job, Paper
 from vistdesk.export.page import page_of
 from vistdesk.export.templates import filled
 from vistdesk.system.errors import VistdeskError
-from vistdesk.ui import dialogs, preferences
-from vistdesk.ui.look import column, named, plain_label, row
-from vistdesk.ui.session import Session
+from vistdesk.ui.dialogs import standard
+from vistdesk.ui.state import preferences
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.widgets.theme import column, named, plain_label, row
 
 _WIDTH = 560
 """Of a page in the preview."""
@@ -112,7 +113,7 @@ class ExportDialog(QDialog):
     def _save(self) -> None:
         session, job, parent = self._session, self._job, self.parentWidget() or self
         self.accept()
-        dialogs.ask_where_to_export(
+        standard.ask_where_to_export(
             parent, job.story.title.text, self._format, lambda path: session.export(replace(job, target=path))
         )
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
-from vistdesk.ui.graph_scene import NodeItem
+from vistdesk.ui.graph.scene import NodeItem
 
 _SMALLEST, _READABLE, _LARGEST_FIT, _LARGEST = 0.2, 0.8, 1.3, 3.0
 ZOOM_STEP = 1.25

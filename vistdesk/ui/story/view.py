@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from vistdesk.story.stretch import sentences
 from vistdesk.story.value import Chapter
-from vistdesk.ui.editor import Editor
-from vistdesk.ui.heading import Heading
-from vistdesk.ui.look import column, named
-from vistdesk.ui.passage import Passage
-from vistdesk.ui.pictures import Pictures
-from vistdesk.ui.session import Session
+from vistdesk.ui.state.session import Session
+from vistdesk.ui.story.chapter_heading import Heading
+from vistdesk.ui.story.passage import Passage
+from vistdesk.ui.widgets.editor import Editor
+from vistdesk.ui.widgets.pictures import Pictures
+from vistdesk.ui.widgets.theme import column, named
 
 _WIDEST, _MARGIN = 1320, 40
 _AHEAD = 6

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QPushButton, QWidget
 
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.system.errors import VistdeskError
-from vistdesk.ui.look import column, named, plain_label, row
+from vistdesk.ui.widgets.theme import column, named, plain_label, row
 
 _OWN = "vistdesk’s own"
 FIELDS = {

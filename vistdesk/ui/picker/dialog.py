@@ -21,9 +21,9 @@ from PySide6.QtWidgets import (
 from vistdesk.album.pick.picks import MAX_COMPANIONS, Selection
 from vistdesk.album.pick.propose import Picker
 from vistdesk.album.read.images import decoded
-from vistdesk.ui.background import Errand
-from vistdesk.ui.look import boxed, colours, column, named, plain_label, row
-from vistdesk.ui.pictures import Pictures
+from vistdesk.ui.state.background import Task
+from vistdesk.ui.widgets.pictures import Pictures
+from vistdesk.ui.widgets.theme import boxed, colours, column, named, plain_label, row
 
 _PICK_CELL, _CELL = QSize(134, 134), QSize(104, 104)
 
@@ -96,7 +96,7 @@ class PickerDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.selection, self._picker = selection, picker
         self._room = min(room, len(picker.album.photos))
-        self._proposing = Errand(self)
+        self._proposing = Task(self)
         self.names = [Path(photo.path).name for photo in picker.album.photos]
         self.pictures = Pictures(self._open, self)
         self.picks, self.album = _Tiles(self, "Photos in the story", _PICK_CELL), _Tiles(self, "All photos", _CELL)

@@ -44,7 +44,7 @@ class _Cancelled(Exception):
     pass
 
 
-class Errand(QObject):
+class Task(QObject):
     """Long work over many files, which tells how far it is and can be called off."""
 
     changed = Signal()

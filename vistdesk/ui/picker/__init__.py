@@ -1,0 +1,1 @@
+"""Choosing photos from a large album."""
