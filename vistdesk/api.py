@@ -13,10 +13,10 @@ from vistdesk.album.gathering import summary, temporary_folder
 from vistdesk.app.photos import PhotoOptions, require_paths, select
 from vistdesk.engine import Engine
 from vistdesk.export import formats
-from vistdesk.export.archive import read_archive
+from vistdesk.export.formats.archive import read_archive
+from vistdesk.export.formats.record import story_record
+from vistdesk.export.formats.text import as_text
 from vistdesk.export.job import Job, Paper
-from vistdesk.export.record import story_record
-from vistdesk.export.text import as_text
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.library.store import Library

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from vistdesk.export.archive import read_archive
 from vistdesk.export.formats import export
+from vistdesk.export.formats.archive import read_archive
 from vistdesk.export.job import Job
 from vistdesk.story import edits
 from vistdesk.story.value import Idea

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from PIL import Image
 
+from vistdesk.export.document import document_of
 from vistdesk.export.formats import export
+from vistdesk.export.formats.markdown import escape
 from vistdesk.export.job import Job
-from vistdesk.export.markdown import escape
-from vistdesk.export.page import page_of
 from vistdesk.story.edits import turned
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Text
@@ -68,7 +68,7 @@ def test_a_turned_photo_is_exported_turned_clockwise(story, copies):
     picture = Image.new("RGB", (64, 48))
     picture.paste("white", (0, 0, 16, 16))
     picture.save(copies / photo.copy)
-    exported = Image.open(io.BytesIO(page_of(turned(story, photo.id, 1), copies).passages[0].picture.jpeg))
+    exported = Image.open(io.BytesIO(document_of(turned(story, photo.id, 1), copies).passages[0].picture.jpeg))
     assert exported.size == (48, 64)
     assert min(exported.getpixel((42, 6))) > 200
 

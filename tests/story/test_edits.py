@@ -4,7 +4,7 @@ import pytest
 
 from tests.scripted import make_photo, tell
 from vistdesk.album.gathering import copied, gather
-from vistdesk.export.record import story_record
+from vistdesk.export.formats.record import story_record
 from vistdesk.story import edits
 from vistdesk.story.stretch import current_length, length_range, sentences, stretched
 from vistdesk.story.value import Idea

@@ -18,10 +18,10 @@ from tests.camera import MORNING, ROME, make_raw, make_trip, scene, tags
 from tests.scripted import Scripted, tell
 from vistdesk.album.gathering import copied, gather, staging_folder
 from vistdesk.album.pick.propose import Picker
-from vistdesk.export.archive import read_archive
 from vistdesk.export.formats import FORMATS, export
+from vistdesk.export.formats.archive import read_archive
+from vistdesk.export.formats.record import photo_record
 from vistdesk.export.job import Job
-from vistdesk.export.record import photo_record
 from vistdesk.library.store import Library
 from vistdesk.story import edits
 from vistdesk.story.chapters import dateline

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from vistdesk.album.copies import is_display_copy
-from vistdesk.export.archive import read_archive
+from vistdesk.export.formats.archive import read_archive
 from vistdesk.library.store import Library
 
 

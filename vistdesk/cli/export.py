@@ -9,7 +9,7 @@ from vistdesk.album.gathering import staging_folder
 from vistdesk.cli.options import PATH, json_option, length_option, story_id_argument
 from vistdesk.cli.output import print_story
 from vistdesk.export import formats
-from vistdesk.export.archive import read_archive
+from vistdesk.export.formats.archive import read_archive
 from vistdesk.export.job import Job, Paper
 from vistdesk.library.store import Library
 from vistdesk.story.stretch import stretched

@@ -6,8 +6,8 @@ import click
 
 from vistdesk.album.gathering import summary
 from vistdesk.album.pick.picks import Chosen
-from vistdesk.export.record import story_record
-from vistdesk.export.text import as_text
+from vistdesk.export.formats.record import story_record
+from vistdesk.export.formats.text import as_text
 from vistdesk.story.value import Story
 
 

@@ -10,7 +10,7 @@ from vistdesk.album.gathering import require_photos
 from vistdesk.app.photos import PhotoOptions, require_paths, select
 from vistdesk.cli.options import companions_option, json_option, keep_option, paths_argument, pick_option
 from vistdesk.cli.output import echo_json, warn_of_skipped
-from vistdesk.export.record import photo_record
+from vistdesk.export.formats.record import photo_record
 
 
 @click.command()

@@ -15,7 +15,7 @@ from vistdesk.album.parallel import Report
 from vistdesk.album.photo import Skipped
 from vistdesk.album.pick.picks import FEW, Chosen, Selection, chosen, everything
 from vistdesk.album.pick.propose import Picker, usual_count
-from vistdesk.export.archive import SUFFIX, read_archive
+from vistdesk.export.formats.archive import SUFFIX, read_archive
 from vistdesk.story import edits
 from vistdesk.story.limits import MAX_PHOTOS
 from vistdesk.system.errors import VistdeskError

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QMainW
 
 from vistdesk.album.copies import open_copy
 from vistdesk.album.parallel import described
+from vistdesk.export.formats.text import as_text
 from vistdesk.export.job import Job
-from vistdesk.export.text import as_text
 from vistdesk.system.errors import VistdeskError
 from vistdesk.ui.dialogs import standard
 from vistdesk.ui.dialogs.settings import SettingsDialog

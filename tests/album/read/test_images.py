@@ -14,7 +14,7 @@ from vistdesk.album.gathering import gather
 from vistdesk.album.photo import UnreadableError
 from vistdesk.album.read.images import read_photo
 from vistdesk.album.read.metadata import time_in_name
-from vistdesk.export.record import photo_record
+from vistdesk.export.formats.record import photo_record
 
 T = Image.Transpose
 STORED_AS = {

@@ -11,10 +11,10 @@ from PySide6.QtGui import QImage, QPainter, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QDialog, QListWidget, QPushButton, QTextBrowser, QWidget
 
+from vistdesk.export.document import document_of
 from vistdesk.export.formats import FORMATS, Format, caution
+from vistdesk.export.formats.templates import filled
 from vistdesk.export.job import Job, Paper
-from vistdesk.export.page import page_of
-from vistdesk.export.templates import filled
 from vistdesk.system.errors import VistdeskError
 from vistdesk.ui.dialogs import standard
 from vistdesk.ui.state import preferences
@@ -125,13 +125,13 @@ def _preview(chosen: Format, job: Job, density: float) -> _Preview:
         text = chosen.render(job)[job.target].decode()
         return _Preview(caution(job), text[:_MOST_TEXT] + "\n…" * (len(text) > _MOST_TEXT))
     if chosen.typeset:
-        from vistdesk.export.typeset import previews
+        from vistdesk.export.formats.typeset import previews
 
         pictures = [_framed(png, density) for png in previews(job, round(90 * density))]
     elif suffix == ".svg":
         pictures = [_drawn(chosen.render(job)[job.target], density)]
     else:
-        page = page_of(job.story, job.copies, round(_WIDTH * density))
+        page = document_of(job.story, job.copies, round(_WIDTH * density))
         pictures = [QImage.fromData(p.jpeg) for each in page.passages for p in (each.picture, *each.companions)]
     widths = [each.width() / density if suffix == ".svg" else _WIDTH for each in pictures]
     html = filled("preview.html", page=page, widths=widths, numbers=iter(range(len(pictures))), width=_WIDTH)

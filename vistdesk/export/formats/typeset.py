@@ -14,10 +14,10 @@ import typst
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
+from vistdesk.export.document import Document, Picture, document_of, printable
 from vistdesk.export.formats import MAKER, picture_tags
+from vistdesk.export.formats.text import as_text
 from vistdesk.export.job import Files, Job, Paper
-from vistdesk.export.page import Page, Picture, page_of, printable
-from vistdesk.export.text import as_text
 from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import resource
@@ -26,14 +26,16 @@ _CARD_PPI = 144
 
 
 def book(job: Job) -> Files:
-    (pdf,) = _set("book.typ", page_of(job.story, job.copies), job.paper, job.target.parent, format="pdf")
+    (pdf,) = _set("book.typ", document_of(job.story, job.copies), job.paper, job.target.parent, format="pdf")
     return {job.target: pdf}
 
 
 def cards(job: Job) -> Files:
     """The first chapter's has the name that was given, and the others have their numbers added."""
     files, album = {}, hashlib.sha256(os.fsencode(job.target.name)).hexdigest()[:8]
-    pngs = _set("cards.typ", page_of(job.story, job.copies), job.paper, job.target.parent, format="png", ppi=_CARD_PPI)
+    pngs = _set(
+        "cards.typ", document_of(job.story, job.copies), job.paper, job.target.parent, format="png", ppi=_CARD_PPI
+    )
     for number, png in enumerate(pngs, 1):
         path = job.target.with_stem(f"{job.target.stem}-{number}") if number > 1 else job.target
         if number > 1 and path.exists() and picture_tags(path).get("Album") != album:
@@ -49,7 +51,7 @@ def cards(job: Job) -> Files:
 def previews(job: Job, ppi: int) -> list[bytes]:
     """Each page or card, as a PNG."""
     template = "book.typ" if job.target.suffix == ".pdf" else "cards.typ"
-    return _set(template, page_of(job.story, job.copies, 800), job.paper, None, format="png", ppi=ppi)
+    return _set(template, document_of(job.story, job.copies, 800), job.paper, None, format="png", ppi=ppi)
 
 
 def without_a_font(story: Story) -> str:
@@ -63,7 +65,7 @@ def without_a_font(story: Story) -> str:
     return ""
 
 
-def _set(template: str, page: Page, paper: Paper, beside: Path | None, **options: Any) -> list[bytes]:
+def _set(template: str, page: Document, paper: Paper, beside: Path | None, **options: Any) -> list[bytes]:
     """Typst reads pictures only from files. An export's go beside it, since the system's disk may be the full one."""
     with TemporaryDirectory(prefix=".vistdesk-", dir=beside) as name:
         folder = Path(name)

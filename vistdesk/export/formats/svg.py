@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from unicodedata import east_asian_width
 
+from vistdesk.export.document import picture_of, printable
+from vistdesk.export.formats.templates import filled
 from vistdesk.export.job import Files, Job
-from vistdesk.export.page import picture_of, printable
-from vistdesk.export.templates import filled
 from vistdesk.story.graph import Graph, Node
 
 _WIDTH, _GUTTER, _MARGIN, _PICTURE, _LINE = 220, 44, 40, 110, 15

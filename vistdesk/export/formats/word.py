@@ -11,8 +11,8 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.shared import Cm, Pt, RGBColor
 
+from vistdesk.export.document import Picture, document_of
 from vistdesk.export.job import Files, Job
-from vistdesk.export.page import Picture, page_of
 
 _PAPERS = {"a4": (21.0, 29.7), "letter": (21.59, 27.94)}
 _MARGIN, _TALLEST, _COMPANION = 2.3, 8.2, 4.6
@@ -21,7 +21,7 @@ _INK, _MUTED = RGBColor(0x26, 0x22, 0x1D), RGBColor(0x6F, 0x67, 0x5C)
 
 
 def render(job: Job) -> Files:
-    page, document = page_of(job.story, job.copies), _empty(job)
+    page, document = document_of(job.story, job.copies), _empty(job)
     document.core_properties.title = page.title[:255]
     document.add_paragraph(page.title, "Title")
     if page.dateline:

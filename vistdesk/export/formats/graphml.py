@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import networkx as nx
 
+from vistdesk.export.document import printable
 from vistdesk.export.job import Files, Job
-from vistdesk.export.page import printable
 
 
 def render(job: Job) -> Files:

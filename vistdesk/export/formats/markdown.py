@@ -6,12 +6,12 @@ import re
 from itertools import count
 from urllib.parse import quote
 
+from vistdesk.export.document import document_of
 from vistdesk.export.job import Files, Job
-from vistdesk.export.page import page_of
 
 
 def render(job: Job) -> Files:
-    page, folder = page_of(job.story, job.copies), job.target.with_name(f"{job.target.stem}-photos")
+    page, folder = document_of(job.story, job.copies), job.target.with_name(f"{job.target.stem}-photos")
     files, numbers = {}, count(1)
     blocks = [f"# {escape(page.title)}", escape(page.dateline)]
     for part in page.parts:

@@ -43,7 +43,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Page:
+class Document:
     title: str
     dateline: str
     parts: list[Part]
@@ -53,7 +53,7 @@ class Page:
         return [passage for part in self.parts for passage in part.passages]
 
 
-def page_of(story: Story, copies: Path, side: int = 1600) -> Page:
+def page_of(story: Story, copies: Path, side: int = 1600) -> Document:
     """A story of few photos gives each more bytes."""
     told, several = sentences(story), len(story.chapters) > 1
     allowed = _BYTES * max(40 / len(story.moments), 1) / 1.03
@@ -75,7 +75,9 @@ def page_of(story: Story, copies: Path, side: int = 1600) -> Page:
         )
     photos = [moment.photo for moment in story.moments]
     towns = {photo.place for photo in photos if photo.place}
-    return Page(printable(story.title.text), printable(dateline(photos, town=not several or len(towns) == 1)), parts)
+    return Document(
+        printable(story.title.text), printable(dateline(photos, town=not several or len(towns) == 1)), parts
+    )
 
 
 def picture_of(photo: Photo, copies: Path, side: int, most_bytes: float = _BYTES) -> Picture:

@@ -13,8 +13,8 @@ import msgspec
 
 from vistdesk.album.copies import is_display_copy
 from vistdesk.album.photo import readable_path
+from vistdesk.export.document import missing_copy
 from vistdesk.export.job import Files, Job
-from vistdesk.export.page import missing_copy
 from vistdesk.story.soundness import flaw_in
 from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError

@@ -30,7 +30,7 @@ class Format:
     """Whether it is drawn with this computer's fonts."""
 
     def render(self, job: Job) -> Files:
-        render: Callable[[Job], Files] = pkgutil.resolve_name(f"vistdesk.export.{self.renderer}")
+        render: Callable[[Job], Files] = pkgutil.resolve_name(f"vistdesk.export.formats.{self.renderer}")
         return render(job)
 
 
@@ -84,7 +84,7 @@ def caution(job: Job) -> str:
         where = " and the GPS positions where they were taken" * any(photo.position for photo in job.story.photos)
         return f"This file holds the paths of your photos{where}."
     if chosen.typeset:
-        from vistdesk.export.typeset import without_a_font
+        from vistdesk.export.formats.typeset import without_a_font
 
         if missing := without_a_font(job.story):
             return f"No font on this computer has {missing[:20]}. Install one, such as Noto, and export again."
