@@ -53,7 +53,7 @@ class Document:
         return [passage for part in self.parts for passage in part.passages]
 
 
-def page_of(story: Story, copies: Path, side: int = 1600) -> Document:
+def document_of(story: Story, copies: Path, side: int = 1600) -> Document:
     """A story of few photos gives each more bytes."""
     told, several = sentences(story), len(story.chapters) > 1
     allowed = _BYTES * max(40 / len(story.moments), 1) / 1.03
