@@ -12,7 +12,7 @@ from PIL.Image import Image
 
 from benchmarks.memory import peak_gigabytes
 from vistdesk.album.gathering import copied, gather, staging_folder
-from vistdesk.engine import Engine
+from vistdesk.app.engine import Engine
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.remembering import content

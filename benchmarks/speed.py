@@ -22,7 +22,7 @@ from benchmarks import floor, llama_cpp
 from benchmarks.memory import peak_gigabytes
 from models.pin import pin
 from vistdesk.album.gathering import copied, gather, staging_folder
-from vistdesk.engine import Engine
+from vistdesk.app.engine import Engine
 from vistdesk.inference import devices
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.decoding import Decoder, Request, together
@@ -32,9 +32,9 @@ from vistdesk.inference.kernels import Kernel
 from vistdesk.inference.language import load_language
 from vistdesk.inference.llama import Llama, Pass
 from vistdesk.inference.loading import load_models
-from vistdesk.progress import Progress
 from vistdesk.story import stretch
 from vistdesk.story.value import new_story
+from vistdesk.system.progress import Progress
 
 _SMALLEST = "HuggingFaceTB/SmolVLM-256M-Instruct"
 """The yardstick is half the size of our captioner."""

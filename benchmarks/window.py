@@ -22,6 +22,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from models.training.corpus import read_corpus
+from vistdesk.app.worker.client import Worker
 from vistdesk.library import store
 from vistdesk.story import edits
 from vistdesk.story.value import Story, Text
@@ -29,7 +30,6 @@ from vistdesk.ui.application import expect_photos, open_window
 from vistdesk.ui.state.session import Session
 from vistdesk.ui.widgets.theme import apply_theme
 from vistdesk.ui.window import Window
-from vistdesk.worker.client import Worker
 
 STORIES = 10_000
 QUERIES = ("the beach", "grandma's birthday cake", "CAFE", "4711", "zzz")

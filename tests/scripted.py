@@ -12,9 +12,9 @@ from PIL import Image
 from vistdesk import pipeline
 from vistdesk.inference.protocols import Models, Sight
 from vistdesk.library.relations.store import own_triples
-from vistdesk.progress import Progress
 from vistdesk.story.prompts import Draft
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import Progress
 
 
 def make_photo(path, shade=0, size=(64, 48), **options):

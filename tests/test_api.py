@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 import vistdesk
+from tests.camera import make_bursts
 from vistdesk import api
 from vistdesk.library.store import Library
 
@@ -49,3 +50,12 @@ def test_a_story_that_cannot_be_saved_can_still_be_exported(album, monkeypatch, 
     with pytest.warns(UserWarning, match="not saved.*disk is full"):
         story = vistdesk.tell(album(1))
     assert (story.id, len(story.export(tmp_path / "a.md"))) == (None, 2)
+
+
+def test_it_neither_prints_nor_names_the_command_lines_options(tmp_path, capfd):
+    folder = make_bursts(tmp_path / "bursts")
+    assert vistdesk.tell(folder).min_length == 6
+    assert capfd.readouterr() == ("", "")
+    with pytest.raises(vistdesk.VistdeskError) as refusal:
+        vistdesk.tell(folder, pick=201)
+    assert "--" not in str(refusal.value)

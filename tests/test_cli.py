@@ -8,8 +8,8 @@ import pytest
 from click.testing import CliRunner
 
 from tests.camera import make_bursts, make_trip, scene
-from vistdesk import telling
 from vistdesk.cli import commands
+from vistdesk.inference import loading
 from vistdesk.library.store import Library
 from vistdesk.system.errors import VistdeskError
 
@@ -17,7 +17,7 @@ from vistdesk.system.errors import VistdeskError
 @pytest.fixture
 def loads(monkeypatch, scripted):
     devices = []
-    monkeypatch.setattr(telling, "load_models", lambda lineup, *_: devices.append(lineup.device) or scripted.models())
+    monkeypatch.setattr(loading, "load_models", lambda lineup, *_: devices.append(lineup.device) or scripted.models())
     return devices
 
 
@@ -188,7 +188,7 @@ def test_more_photos_than_a_story_holds_are_refused_by_name(run, loads, tmp_path
         (["tell", "album", "--people", "x" * 201], "limit is 200"),
         (["tell", "album", "--pick", 201], "1 to 200 photos"),
         (["tell", "album", "--pick", 0], "1 to 200 photos"),
-        (["tell", "album", "--keep", "words.jpg"], "words.jpg: --keep must name one of the photos"),
+        (["tell", "album", "--keep", "words.jpg"], "words.jpg: a photo to keep must be one of those"),
         (["photos", "words.jpg"], "words.jpg: it is not an image"),
         (["show", 7], "no story 7"),
         (["show", 10**30], "no story"),

@@ -3,15 +3,15 @@
 import os
 import warnings
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
 
 from vistdesk.album.gathering import summary, temporary_folder
+from vistdesk.app.begin import StoryOptions, begin_story
+from vistdesk.app.engine import Engine
 from vistdesk.app.photos import PhotoOptions, require_paths, select
-from vistdesk.engine import Engine
 from vistdesk.export import formats
 from vistdesk.export.formats.archive import read_archive
 from vistdesk.export.formats.record import story_record
@@ -24,6 +24,7 @@ from vistdesk.story import stretch, value
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.value import Settings, Tone, Voice
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import unreported
 
 _Path = str | os.PathLike[str]
 _Copies = Path | TemporaryDirectory[str]
@@ -107,11 +108,10 @@ def tell(
     settings, engine = Settings(voice, tone, people, place, occasion, _whole("seed", seed)), _engine(Lineup(device))
     library, staging = Library() if save else None, temporary_folder()
     album = select(paths, PhotoOptions(pick and _whole("pick", pick)), _folder(staging))
-    draft = value.new_story(album.photos, settings, title, album.skipped, album.companions)
-    draft = stretch.stretched(replace(draft, weights=weights), length and _whole("length", length))
+    draft = begin_story(album, StoryOptions(settings, title, length and _whole("length", length), weights))
     if album.skipped:
         warnings.warn(f"Skipped {summary(album.skipped)}", stacklevel=2)
-    story, _ = engine.update(draft, _folder(staging), lambda progress: None)
+    story, _ = engine.update(draft, _folder(staging), unreported)
     try:
         return (
             Story(story, library.add(story, _folder(staging)), library.copies)

@@ -14,7 +14,6 @@ from PIL.Image import Image
 
 from vistdesk.album.copies import open_copy
 from vistdesk.inference.protocols import Models
-from vistdesk.progress import Progress
 from vistdesk.story import choosing
 from vistdesk.story.beats import Gap, beats_of, brief_of, gaps_of, overview, told_in
 from vistdesk.story.bridging import needs_another_idea, planned_bridges, shown_in
@@ -27,6 +26,7 @@ from vistdesk.story.prompts import Beat, Draft
 from vistdesk.story.value import Bridge, Commonsense, Moment, Story, Text
 from vistdesk.story.weighing import weighed
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import Progress
 
 _TRIES = 2
 """How often a sentence is drafted while the best draft breaks a rule or claims what its photo does not show."""

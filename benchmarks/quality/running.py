@@ -16,17 +16,17 @@ from benchmarks.quality.lockstep import Lockstep
 from benchmarks.quality.sources import Album, Captioned
 from vistdesk import pipeline
 from vistdesk.album.gathering import copied, gather
+from vistdesk.app.begin import StoryOptions, begin_from_captions
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.language import BEAMS, AdapterReasoner, AdapterWriter, LanguageModel
 from vistdesk.inference.llama import Llama
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.protocols import Models
-from vistdesk.progress import Stage
 from vistdesk.story.graph import DEFAULT_WEIGHTS
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Settings, Story, new_story
 from vistdesk.system.atomic import write_atomically
-from vistdesk.telling import captioned_story
+from vistdesk.system.progress import Stage
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -85,7 +85,7 @@ def seeded_album(album: Album, work: Path, seed: int) -> Story:
 
 def seen_sequence(sequence: Captioned, work: Path) -> Story:
     captions = {f"caption {i}": caption for i, caption in enumerate(sequence.captions)}
-    draft = captioned_story(captions, work, Settings(), title="Untitled")
+    draft = begin_from_captions(captions, work, StoryOptions(title="Untitled"))
     return replace(told(draft, work, f"vist-{sequence.name}-seen", "write"), weights=DEFAULT_WEIGHTS)
 
 

@@ -14,9 +14,9 @@ from typing import get_args
 
 from benchmarks.quality.running import each, text_of, told
 from benchmarks.quality.sources import Captioned, read_sequences
+from vistdesk.app.begin import StoryOptions, begin_from_captions
 from vistdesk.story import edits
 from vistdesk.story.value import Settings, Story, Tone, Voice
-from vistdesk.telling import captioned_story
 
 _PEOPLE = [
     *("my sister Maya", "Tom and the kids", "our friend Kwabena", "Anil, Rosa and Kim", "Uncle Bartholomew"),
@@ -43,7 +43,9 @@ def _tell(work: Path, trial: tuple[Captioned, tuple[Voice, Tone]]) -> Story:
     sequence, (voice, tone) = trial
     rng = random.Random(sequence.name)
     settings = Settings(voice, tone, rng.choice(_PEOPLE), rng.choice(_PLACES), rng.choice(_OCCASIONS))
-    draft = captioned_story({f"caption {i}": c for i, c in enumerate(sequence.captions)}, work, settings, "Untitled")
+    draft = begin_from_captions(
+        {f"caption {i}": c for i, c in enumerate(sequence.captions)}, work, StoryOptions(settings, "Untitled")
+    )
     draft = edits.with_note(draft, rng.choice(draft.moments).photo.id, rng.choice(_NOTES))
     return told(draft, work, f"wishes-{sequence.name}", "bridge")
 

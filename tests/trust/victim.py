@@ -47,9 +47,9 @@ def use_the_library(folder, number):
 def use_the_window(folder, number):
     from PySide6.QtWidgets import QApplication
 
+    from vistdesk.app.worker.client import Worker
     from vistdesk.ui.application import open_window
     from vistdesk.ui.state.session import Session
-    from vistdesk.worker.client import Worker
 
     application = QApplication([])
     story_id = Library().add(edits.with_title(told(folder, number), "0"), folder)

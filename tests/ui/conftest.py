@@ -3,11 +3,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.ui.user import User
+from vistdesk.app.worker.client import Worker
 from vistdesk.library.store import Library
 from vistdesk.ui.application import open_window
 from vistdesk.ui.state.session import Session
 from vistdesk.ui.widgets.theme import apply_theme
-from vistdesk.worker.client import Worker
 
 
 @pytest.fixture

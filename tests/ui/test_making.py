@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 
 from tests.drawn import draw_a_day
 from tests.ui.user import COPY, LEFT, MOVE, files
+from vistdesk.app.worker.client import REAL_MODELS
 from vistdesk.library.store import Library
 from vistdesk.system.errors import VistdeskError
-from vistdesk.worker.client import REAL_MODELS
 
 
 def test_drop_generate_slide_export_and_restart(start, album, tmp_path):

@@ -10,13 +10,14 @@ from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from vistdesk.album.copies import display_copy
-from vistdesk.album.parallel import Report, each_file, unreported
+from vistdesk.album.parallel import each_file
 from vistdesk.album.photo import Photo, Skipped, UnreadableError, readable_path
 from vistdesk.album.read.files import find
 from vistdesk.album.read.places import town_at
 from vistdesk.album.read.shots import read_shots
 from vistdesk.system.atomic import write_atomically
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import Progress, Report, unreported
 
 T = TypeVar("T")
 
@@ -67,7 +68,7 @@ def gather(paths: Sequence[Path], report: Report = unreported, *, by_time: bool 
     several folders together. A file that is not a usable photo is skipped with its reason.
     """
     skipped: list[Skipped] = []
-    groups = find(paths, skipped, lambda: report("Finding the photos", 0, 0))
+    groups = find(paths, skipped, lambda: report(Progress("find", 0, 0)))
     shots = read_shots([file for group in groups for file in group], skipped, report)
     if by_time or all(path.is_dir() for path in paths):
         groups = [[file for group in groups for file in group]]
@@ -92,7 +93,7 @@ def copied(album: Album, copies: Path, report: Report = unreported) -> Album:
         except OSError as error:
             raise VistdeskError(f"{photo.path} could not be copied to {copies}: {error.strerror}.") from error
 
-    outcomes = list(each_file("Bringing the photos in", copy, album.photos, report))
+    outcomes = list(each_file("copy", copy, album.photos, report))
     damaged = [Skipped(photo.path, str(reason)) for photo, reason in outcomes if reason]
     return album.only([photo for photo, reason in outcomes if not reason], damaged)
 

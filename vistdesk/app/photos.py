@@ -1,20 +1,16 @@
-"""Read and pick photos for the command line, with progress on standard error."""
+"""From the paths that a user gives to the photos of a story."""
 
 import os
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tqdm import tqdm
-
 from vistdesk.album.gathering import Album, gather, require_photos
-from vistdesk.album.parallel import Report, described
 from vistdesk.album.photo import readable_path
 from vistdesk.album.pick.picks import FEW, Chosen, Selection, chosen, everything
 from vistdesk.story.limits import MAX_PHOTOS
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import Report, unreported
 
 
 @dataclass(frozen=True)
@@ -25,11 +21,9 @@ class PhotoOptions:
 
     def __post_init__(self) -> None:
         if self.pick is not None and not 1 <= self.pick <= MAX_PHOTOS:
-            raise VistdeskError(f"--pick {self.pick} is out of range: a story holds 1 to {MAX_PHOTOS} photos.")
-        if len(self.keep) > (self.pick or MAX_PHOTOS):
-            raise VistdeskError(
-                f"--keep names {len(self.keep)} photos, more than the {self.pick or MAX_PHOTOS} to pick."
-            )
+            raise VistdeskError(f"A pick of {self.pick} is out of range: a story holds 1 to {MAX_PHOTOS} photos.")
+        if len(self.keep) > (most := self.pick or MAX_PHOTOS):
+            raise VistdeskError(f"There are {len(self.keep)} photos to keep, more than the {most} to pick.")
 
 
 def require_paths(paths: Sequence[Path]) -> None:
@@ -37,29 +31,26 @@ def require_paths(paths: Sequence[Path]) -> None:
         raise VistdeskError("No photos were given. Name some photos, or a folder of them.")
 
 
-def select(paths: Sequence[Path], options: PhotoOptions, copies: Path | None = None) -> Chosen:
+def select(
+    paths: Sequence[Path], options: PhotoOptions, copies: Path | None = None, report: Report = unreported
+) -> Chosen:
     """The photos of a story, with their display copies in `copies`; or, without it, those to list.
 
     Unasked, a story picks only from folders: files named one by one have been chosen already.
     """
-    with _reported() as report:
-        album = gather(paths, report)
-        unasked = copies is not None and len(album.photos) > FEW and any(path.is_dir() for path in paths)
-        selection = everything(album)
-        if album.photos and (options != PhotoOptions() or unasked):
-            album, selection = _pick(album, options, report)
-        if copies and len(selection.picks) > MAX_PHOTOS:
-            raise VistdeskError(
-                f"{album.photos[MAX_PHOTOS].path}: that makes more than {MAX_PHOTOS} photos, the most that a story "
-                "holds. Name fewer, or let --pick N choose."
-            )
-        found = chosen(album, selection, copies, report)
+    album = gather(paths, report)
+    unasked = copies is not None and len(album.photos) > FEW and any(path.is_dir() for path in paths)
+    selection = everything(album)
+    if album.photos and (options != PhotoOptions() or unasked):
+        album, selection = _pick(album, options, report)
+    if copies and len(selection.picks) > MAX_PHOTOS:
+        raise VistdeskError(
+            f"{album.photos[MAX_PHOTOS].path}: that makes more than {MAX_PHOTOS} photos, the most that a story "
+            "holds. Name fewer, or say how many to pick."
+        )
+    found = chosen(album, selection, copies, report)
     if copies:
         require_photos(found.photos, found.skipped, paths)
-        if len(selection.picks) < len(album.photos):
-            print(
-                f"Picked {len(found.photos)} of {len(album.photos):,} photos. --pick N says how many.", file=sys.stderr
-            )
     return found
 
 
@@ -82,20 +73,6 @@ def _places_of(kept: Sequence[Path], album: Album) -> set[int]:
     found = set()
     for path in kept:
         if (file := os.path.realpath(path)) not in places:
-            raise VistdeskError(f"{readable_path(path)}: --keep must name one of the photos that were read.")
+            raise VistdeskError(f"{readable_path(path)}: a photo to keep must be one of those that were read.")
         found.add(places[file])
     return found
-
-
-@contextmanager
-def _reported() -> Iterator[Report]:
-    """A bar, on a terminal, for work that takes more than a moment."""
-    with tqdm(bar_format="{percentage:3.0f}%|{bar:24}| {desc}", total=1, leave=False, disable=None, delay=0.5) as bar:
-
-        def report(doing: str, done: int, total: int) -> None:
-            bar.set_description_str(described(doing, done, total), refresh=False)
-            bar.n = done / (total or 1)
-            bar.update(0)
-
-        bar.miniters = 0
-        yield report

@@ -12,11 +12,11 @@ from vistdesk.cli.options import PATH
 @click.option("--from", "source", type=PATH, metavar="FOLDER", help="Take them from a folder that --to filled.")
 def models(target: Path | None, source: Path | None) -> None:
     """Download the models now, or carry them to a computer that is offline."""
+    from vistdesk.cli.progress_bar import progress_bar
     from vistdesk.inference.hub import downloads, offline
     from vistdesk.inference.hub.catalog import BASE_MODELS
-    from vistdesk.telling import reported
 
-    with reported() as report:
+    with progress_bar() as report:
         if source:
             offline.unpack(BASE_MODELS, source)
         downloads.fetch(BASE_MODELS, report)

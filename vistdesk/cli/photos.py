@@ -10,6 +10,7 @@ from vistdesk.album.gathering import require_photos
 from vistdesk.app.photos import PhotoOptions, require_paths, select
 from vistdesk.cli.options import companions_option, json_option, keep_option, paths_argument, pick_option
 from vistdesk.cli.output import echo_json, warn_of_skipped
+from vistdesk.cli.progress_bar import progress_bar
 from vistdesk.export.formats.record import photo_record
 
 
@@ -22,7 +23,8 @@ from vistdesk.export.formats.record import photo_record
 def photos(paths: tuple[Path, ...], pick: int | None, keep: tuple[Path, ...], companions: int, as_json: bool) -> None:
     """Show what vistdesk reads from these photos or folders or, with --pick, the picks."""
     require_paths(paths)
-    album = select(paths, PhotoOptions(pick, keep, companions))
+    with progress_bar(logged=False) as report:
+        album = select(paths, PhotoOptions(pick, keep, companions), report=report)
     records = [photo_record(photo, album.companions.get(photo.id, ())) for photo in album.photos]
     if as_json:
         echo_json({"photos": records, "skipped": [asdict(skipped) for skipped in album.skipped]})

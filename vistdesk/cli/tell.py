@@ -1,16 +1,21 @@
 """The command that tells a story."""
 
 import sys
+import time
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
 
 import click
 
+from vistdesk.album.cards import read_captions
 from vistdesk.album.gathering import staging_folder
-from vistdesk.app.photos import PhotoOptions, require_paths
+from vistdesk.album.pick.picks import Chosen
+from vistdesk.app.begin import StoryOptions, begin_from_captions, begin_story
+from vistdesk.app.photos import PhotoOptions, require_paths, select
 from vistdesk.cli.options import companions_option, json_option, keep_option, length_option, paths_argument, pick_option
 from vistdesk.cli.output import print_story, warn_of_skipped
+from vistdesk.cli.progress_bar import progress_bar, warn
 from vistdesk.inference.chat.lineup import DEVICES, Lineup
 from vistdesk.library.store import Library
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
@@ -70,7 +75,8 @@ def tell(
     **settings: Any,
 ) -> None:
     """Tell the story of these photos or folders, and save it."""
-    from vistdesk.telling import Teller, warn
+    from vistdesk.app.engine import Engine
+    from vistdesk.inference.loading import load_models
 
     options = PhotoOptions(pick, keep, companions)
     if captions and (options != PhotoOptions() or not paths):
@@ -80,27 +86,40 @@ def tell(
     if lineup.warning:
         warn(lineup.warning)
     library = None if no_save else Library()
-    teller = Teller(lineup, Settings(**settings), title, length, weights)
+    engine, wanted = Engine(lineup, load_models, warn), StoryOptions(Settings(**settings), title, length, weights)
     failed = False
     for album_paths in [(path,) for path in paths] if each else [paths]:
         with staging_folder() as copies:
+            started = time.perf_counter()
             try:
                 if captions:
-                    draft = teller.prepare_captions(album_paths, copies)
+                    lines = {place: line for path in album_paths for place, line in read_captions(path).items()}
+                    draft = begin_from_captions(lines, copies, wanted)
                 else:
-                    draft = teller.prepare(album_paths, copies, options)
+                    draft = begin_story(_photos(album_paths, options, copies), wanted)
             except VistdeskError as error:
                 click.ClickException(str(error)).show()
                 failed = True
                 continue
             warn_of_skipped(draft)
-            story, timings = teller.tell(draft, copies)
+            seconds = {"load": 0.0, "read": time.perf_counter() - started}
+            with progress_bar() as report:
+                story, stages = engine.update(draft, copies, report)
+            timings = {stage: round(taken, 3) for stage, taken in (seconds | stages).items()}
             story_id = None
             try:
                 story_id = library.add(story, copies) if library else None
             finally:  # a story that cannot be saved is still shown
-                print_story(story, story_id, as_json or each, timings=timings, device=teller.engine.device)
+                print_story(story, story_id, as_json or each, timings=timings, device=engine.device)
         if story_id:
             click.echo(f"Saved as story {story_id}.", err=True)
     if failed:
         sys.exit(1)
+
+
+def _photos(paths: tuple[Path, ...], options: PhotoOptions, copies: Path) -> Chosen:
+    with progress_bar(logged=False) as report:
+        found = select(paths, options, copies, report)
+    if found.among:
+        click.echo(f"Picked {len(found.photos)} of {found.among:,} photos. --pick N says how many.", err=True)
+    return found

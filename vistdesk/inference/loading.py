@@ -22,17 +22,15 @@ from vistdesk.inference.hub.catalog import CAPTIONER, EMBEDDER, LANGUAGE, TRAINE
 from vistdesk.inference.prompted import PromptedCaptioner, PromptedWriter
 from vistdesk.inference.protocols import Captioner, Chat, Models
 from vistdesk.inference.remembering import RememberingCaptioner, RememberingReasoner
-from vistdesk.progress import Progress
 from vistdesk.story.meaning import Embedder
 from vistdesk.system.errors import VistdeskError, is_out_of_memory
 from vistdesk.system.folders import trained_model
+from vistdesk.system.progress import Progress, Report
 
 log = logging.getLogger(__name__)
 
 
-def load_models(
-    lineup: Lineup, report: Callable[[Progress], object], interrupt: Callable[[], object] = lambda: None
-) -> Models:
+def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] = lambda: None) -> Models:
     """The models call `interrupt` before each photo and each token of the story, and stop if that raises."""
     report(Progress("load"))
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a stopped worker would leak

@@ -16,6 +16,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from vistdesk.app.worker.client import Worker
 from vistdesk.library.store import Library
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import resource
@@ -27,7 +28,6 @@ from vistdesk.ui.state.session import Session
 from vistdesk.ui.widgets.editor import Editor
 from vistdesk.ui.widgets.theme import apply_theme
 from vistdesk.ui.window import Window
-from vistdesk.worker.client import Worker
 
 
 def run_window(paths: Sequence[Path]) -> int:

@@ -11,7 +11,6 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from vistdesk.album.gathering import Album, gather, require_photos, staging_folder, summary
-from vistdesk.album.parallel import Report
 from vistdesk.album.photo import Skipped
 from vistdesk.album.pick.picks import FEW, Chosen, Selection, chosen, everything
 from vistdesk.album.pick.propose import Picker, usual_count
@@ -19,6 +18,7 @@ from vistdesk.export.formats.archive import SUFFIX, read_archive
 from vistdesk.story import edits
 from vistdesk.story.limits import MAX_PHOTOS
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import Progress, Report
 from vistdesk.ui.picker.dialog import PickerDialog
 from vistdesk.ui.state.background import Task
 from vistdesk.ui.state.session import Session
@@ -60,10 +60,10 @@ class Importer(QObject):
         self.task.run(partial(self._read, paths, by_time, room), partial(self._ask, then, room))
 
     def _import(self, path: Path, report: Report) -> int:
-        report("Importing the story", 0, 0)
+        report(Progress("import", 0, 0))
         with staging_folder() as copies:
             story = read_archive(path, copies)
-            report("Importing the story", 0, 0)
+            report(Progress("import", 0, 0))
             return self._session.library.add(story, copies)
 
     def _welcome(self, future: Future[int]) -> None:

@@ -16,7 +16,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QMainWindow, QMessageBox, QStackedWidget
 
 from vistdesk.album.copies import open_copy
-from vistdesk.album.parallel import described
 from vistdesk.export.formats.text import as_text
 from vistdesk.export.job import Job
 from vistdesk.system.errors import VistdeskError
@@ -193,9 +192,8 @@ class Window(QMainWindow):
         task = self.importer.task
         self.invitation.show_reading(task.busy)
         if task.busy:
-            doing, done, total = task.progress
             for activity in (self.activity, self.invitation.activity):
-                activity.show_progress(described(doing, done, total), 100 * done // total if total else None)
+                activity.show_progress(task.progress.label, task.progress.percent if task.progress.total else None)
         elif progress:
             self.activity.show_progress(
                 progress.label, None if progress.stage == "load" or not progress.total else progress.percent

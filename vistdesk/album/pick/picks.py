@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from vistdesk.album.gathering import Album, copied
-from vistdesk.album.parallel import Report, unreported
 from vistdesk.album.photo import Photo, Skipped
+from vistdesk.system.progress import Report, unreported
 
 FEW = 12
 """Of more photos than this, some are proposed."""
@@ -60,9 +60,11 @@ class Selection:
 @dataclass(frozen=True)
 class Chosen:
     photos: tuple[Photo, ...]
-    companions: Mapping[str, tuple[Photo, ...]]
+    companions: Mapping[str, tuple[Photo, ...]] = field(default_factory=dict)
     """By the ID of their pick."""
-    skipped: tuple[Skipped, ...]
+    skipped: tuple[Skipped, ...] = ()
+    among: int = 0
+    """How many photos the album has, if these were picked from more."""
 
 
 def everything(album: Album) -> Selection:
@@ -82,5 +84,8 @@ def chosen(album: Album, selection: Selection, copies: Path | None = None, repor
     groups = [[i for i in (pick, *selection.beside(pick)) if album.photos[i] in sound] for pick in selection.picks]
     shown = [tuple(album.photos[i] for i in group) for group in sorted(filter(None, groups))]
     return Chosen(
-        tuple(group[0] for group in shown), {group[0].id: group[1:] for group in shown if group[1:]}, wanted.skipped
+        tuple(group[0] for group in shown),
+        {group[0].id: group[1:] for group in shown if group[1:]},
+        wanted.skipped,
+        len(album.photos) if len(selection.picks) < len(album.photos) else 0,
     )

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vistdesk.album.gathering import Album
-from vistdesk.album.parallel import Report, each_file, unreported
+from vistdesk.album.parallel import each_file
 from vistdesk.album.photo import Photo, Skipped, UnreadableError
 from vistdesk.album.pick.looks import Look, close_sharpness, look_at
 from vistdesk.album.pick.picks import FEW
+from vistdesk.system.progress import Report, unreported
 
 T = TypeVar("T")
 
@@ -193,7 +194,7 @@ class Picker:
         """Look at those not yet seen, and give all that could be decoded, in order."""
         places = sorted(places)
         new = [i for i in places if i not in self._looks and i not in self._damaged]
-        for i, look in each_file("Choosing the photos", lambda i: self._read(i, look_at), new, report):
+        for i, look in each_file("choose", lambda i: self._read(i, look_at), new, report):
             if isinstance(look, UnreadableError):
                 self._damaged[i] = Skipped(self.album.photos[i].path, str(look))
             else:
@@ -202,7 +203,7 @@ class Picker:
 
     def _look_closely(self, places: Iterable[int], report: Report) -> None:
         new = sorted(i for i in places if i not in self._close)
-        for i, sharpness in each_file("Finding the sharpest", lambda i: self._read(i, close_sharpness), new, report):
+        for i, sharpness in each_file("choose", lambda i: self._read(i, close_sharpness), new, report):
             self._close[i] = 0 if isinstance(sharpness, UnreadableError) else sharpness
 
     def _read(self, i: int, work: Callable[[Path], T]) -> T:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from vistdesk.album.parallel import Report, each_file
+from vistdesk.album.parallel import each_file
 from vistdesk.album.photo import Photo, Skipped, UnreadableError, readable_path
 from vistdesk.album.read.files import VIDEO_SUFFIXES, is_edit, shot_of
 from vistdesk.album.read.images import raw_time, read_photo
 from vistdesk.album.read.raw import RAW_SUFFIXES
+from vistdesk.system.progress import Report
 
 
 @dataclass
@@ -60,13 +61,13 @@ def _read(files: list[Path], skipped: list[Skipped], report: Report) -> dict[Pat
             namesakes[shot_of(file)].twins.append(file)
 
     stills = [file for file in files if not (_is_raw(file) or _is_video(file))]
-    for file, photo in each_file("Reading the photos", read_photo, stills, report):
+    for file, photo in each_file("read", read_photo, stills, report):
         take(file, photo)
     # All are read before any is taken, since the threads look at the namesakes.
-    for file, raw in list(each_file("Reading the RAW files", read_raw, list(filter(_is_raw, files)), report)):
+    for file, raw in list(each_file("read", read_raw, list(filter(_is_raw, files)), report)):
         take(file, raw)
     videos = [file for file in files if _is_video(file) and shot_of(file) not in namesakes]
-    for file, photo in each_file("Reading the photos", read_photo, videos, report):
+    for file, photo in each_file("read", read_photo, videos, report):
         take(file, photo)
     return read
 

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from huggingface_hub import try_to_load_from_cache
 from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 
-from vistdesk.progress import Progress
 from vistdesk.system.errors import VistdeskError, is_out_of_memory
+from vistdesk.system.progress import Progress, Report
 
 log = logging.getLogger(__name__)
 Loaded = TypeVar("Loaded")
@@ -18,9 +18,7 @@ WEIGHTS_ONLY = {"use_safetensors": True, "attn_implementation": None, "experts_i
 """For `from_pretrained`. A pickle is code, and a model's settings may name a kernel to be fetched from the hub."""
 
 
-def load_other(
-    role: str, name: str, load: Callable[..., Loaded], report: Callable[[Progress], object]
-) -> tuple[Loaded, tuple[str, str]]:
+def load_other(role: str, name: str, load: Callable[..., Loaded], report: Report) -> tuple[Loaded, tuple[str, str]]:
     """`load` takes a source and `local_files_only`. Gives the model, and its name and revision."""
     os.environ["USE_HUB_KERNELS"] = "NO"
     folder = Path(name).expanduser()

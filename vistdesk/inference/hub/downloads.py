@@ -21,8 +21,8 @@ from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 from tqdm import tqdm
 
 from vistdesk.inference.hub.catalog import BaseModel, File
-from vistdesk.progress import Progress
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import Progress, Report
 
 log = logging.getLogger(__name__)
 _BY_HAND = "`vistdesk models --from` takes the models from another computer."
@@ -45,7 +45,7 @@ def megabytes_missing(models: Sequence[BaseModel]) -> int:
     return round(sum(file.size for model in models for file in _missing(model)) / 1e6)
 
 
-def fetch(models: Sequence[BaseModel], report: Callable[[Progress], object]) -> dict[BaseModel, Path]:
+def fetch(models: Sequence[BaseModel], report: Report) -> dict[BaseModel, Path]:
     """Give each model's folder, downloading what is missing."""
     total, finished = megabytes_missing(models), 0
     reported = None

@@ -1,16 +1,16 @@
 """Take the base models to a computer that is offline, as plain files that any drive can hold."""
 
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import BaseModel, File
-from vistdesk.progress import Progress
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import Report
 
 
-def pack(models: Sequence[BaseModel], folder: Path, report: Callable[[Progress], object]) -> None:
+def pack(models: Sequence[BaseModel], folder: Path, report: Report) -> None:
     """Fetch the models if need be, and copy them to `folder`, each in a folder of its name."""
     try:
         folder.mkdir(parents=True, exist_ok=True)

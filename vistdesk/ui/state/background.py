@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from vistdesk.album.parallel import Report
+from vistdesk.system.progress import Progress, Report
 
 T = TypeVar("T")
 
@@ -53,8 +53,8 @@ class Task(QObject):
         super().__init__(parent)
         self._background = Background(self)
         self._round = self._jobs = 0
-        self.progress = "", 0, 0
-        """What is being done, and how many files of how many are done. The job's thread writes it."""
+        self.progress = Progress("wait", 0, 0)
+        """The job's thread writes it."""
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self.changed)
 
@@ -65,10 +65,10 @@ class Task(QObject):
     def run(self, job: Callable[[Report], T], then: Callable[[Future[T]], object]) -> None:
         round_ = self._round
 
-        def report(doing: str, done: int, total: int) -> None:
+        def report(progress: Progress) -> None:
             if round_ != self._round:
                 raise _Cancelled
-            self.progress = doing, done, total
+            self.progress = progress
 
         def ended(future: Future[T]) -> None:
             if round_ == self._round:
@@ -77,7 +77,7 @@ class Task(QObject):
                 self.changed.emit()
 
         if not self._jobs:
-            self.progress = "Getting ready", 0, 0
+            self.progress = Progress("wait", 0, 0)
         self._background.run(lambda: job(report), ended)
         self._count(self._jobs + 1)
 

@@ -5,13 +5,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from vistdesk.app.requests import UpdateStory
+from vistdesk.app.worker.client import Worker
+from vistdesk.app.worker.messages import Died, Failed, Finished, Warned, Working
 from vistdesk.inference.chat.lineup import Lineup
-from vistdesk.progress import Progress
 from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import Progress
 from vistdesk.ui.state.autosave import Autosave
-from vistdesk.worker.client import Worker
-from vistdesk.worker.messages import Died, Failed, Finished, Warned, Working
 
 _POLL_MILLISECONDS = 40
 _TYPING_PAUSE_MILLISECONDS = 900
@@ -97,7 +98,7 @@ class Jobs(QObject):
                 del self._wanted[story_id]
                 self.failed.emit(str(error))
                 continue
-            self.worker.submit(self._in_hand[1], self._autosave.library.copies, write=self._wanted[story_id])
+            self.worker.submit(UpdateStory(self._in_hand[1], self._autosave.library.copies, self._wanted[story_id]))
             self._timer.start()
 
     def _poll(self) -> None:
@@ -109,7 +110,7 @@ class Jobs(QObject):
                 case Working(progress=progress, device=device):
                     self._progress, self.device = progress, device
                     self._keep(progress.story)
-                case Finished(story=story, device=device):
+                case Finished(result=story, device=device):
                     self.device, self._deaths = device, 0
                     self._keep(story)
                     self._next()

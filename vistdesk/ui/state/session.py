@@ -10,23 +10,24 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from vistdesk.album.pick.picks import Chosen
+from vistdesk.app.begin import StoryOptions, begin_story
+from vistdesk.app.worker.client import Worker
 from vistdesk.export.formats import export, whereabouts
 from vistdesk.export.job import Job
 from vistdesk.library.relations.sheet import read_sheet
 from vistdesk.library.relations.store import Triples, own_triples, save_triples, summary
 from vistdesk.library.store import UNTITLED, Library, marked_copy
-from vistdesk.progress import Progress
 from vistdesk.story import edits
 from vistdesk.story.edits import Part
 from vistdesk.story.knowledge import Triple
-from vistdesk.story.value import Story, new_story
+from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import Progress
 from vistdesk.ui.state import preferences
 from vistdesk.ui.state.autosave import Autosave
 from vistdesk.ui.state.background import Background
 from vistdesk.ui.state.history import History
 from vistdesk.ui.state.jobs import Jobs
-from vistdesk.worker.client import Worker
 
 
 @dataclass(frozen=True)
@@ -130,9 +131,7 @@ class Session(QObject):
     def begin(self, found: Chosen) -> None:
         """Begin a story with photos whose display copies are in the library."""
         with self.explained():
-            story_id = self.library.add(
-                new_story(found.photos, preferences.new_story_settings(), "", found.skipped, found.companions)
-            )
+            story_id = self.library.add(begin_story(found, StoryOptions(preferences.new_story_settings())))
             self.history.do("New Story", partial(self._set_present, story_id), True)
 
     def welcome(self, story_id: int) -> None:

@@ -1,14 +1,25 @@
-"""How far a telling has come."""
+"""How far long work has come, and who hears of it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from vistdesk.story.value import Story
+if TYPE_CHECKING:
+    from vistdesk.story.value import Story
 
-Stage = Literal["download", "load", "see", "infer", "plan", "write", "bridge", "title"]
+Stage = Literal[
+    "wait", "find", "read", "choose", "copy", "import",
+    "download", "load", "see", "infer", "plan", "write", "bridge", "title",
+]  # fmt: skip
 
-# What each stage is called, and about where it starts and ends in the time of a whole telling.
+# What each stage is called, and about where it starts and ends in the time of the work that it is part of.
 _STAGES: dict[Stage, tuple[str, float, float]] = {
+    "wait": ("Getting ready", 0.0, 0.0),
+    "find": ("Finding the photos", 0.0, 0.0),
+    "read": ("Reading the photos", 0.0, 1.0),
+    "choose": ("Choosing the photos", 0.0, 1.0),
+    "copy": ("Bringing the photos in", 0.0, 1.0),
+    "import": ("Importing the story", 0.0, 0.0),
     "download": ("Downloading the models", 0.0, 1.0),
     "load": ("Loading the models", 0.0, 0.0),
     "see": ("Looking at the photos", 0.0, 0.33),
@@ -30,7 +41,7 @@ class Progress:
     stage: Stage
     done: int = 0
     total: int = 1
-    story: Story | None = None
+    story: "Story | None" = None
     """All that has been made so far."""
 
     @property
@@ -38,9 +49,17 @@ class Progress:
         name = _STAGES[self.stage][0]
         if self.stage == "download" and self.total:
             return f"{name}, once only ({self.done:,} of {self.total:,} MB)"
-        return f"{name} ({self.done + 1} of {self.total})" if self.total > 1 else name
+        return f"{name} ({self.done + 1:,} of {self.total:,})" if self.total > 1 else name
 
     @property
     def percent(self) -> int:
         _, start, end = _STAGES[self.stage]
         return round(100 * (start + (end - start) * self.done / (self.total or 1)))
+
+
+Report = Callable[[Progress], object]
+"""Hears of each step before it is taken, and cancels the work by raising."""
+
+
+def unreported(progress: Progress) -> None:
+    pass

@@ -7,11 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
-from pathlib import Path
+from typing import Any
 
+from vistdesk.app.requests import Request
+from vistdesk.app.worker.messages import Answer, Died, Job, Warned, Working
 from vistdesk.inference.chat.lineup import Lineup
-from vistdesk.story.value import Story
-from vistdesk.worker.messages import Answer, Died, Job, Warned, Working
 
 REAL_MODELS = "vistdesk.inference.loading:load_models"
 """Given by name, so that only the worker imports it."""
@@ -21,7 +21,7 @@ _NICENESS = 10
 
 def _serve(connection: Connection, loader: str, lineup: Lineup, early: bool) -> None:
     """Runs in the new process, which alone needs the pipeline."""
-    from vistdesk.worker.process import serve
+    from vistdesk.app.worker.process import serve
 
     serve(connection, loader, lineup, early)
 
@@ -54,11 +54,11 @@ class Worker:
             theirs.close()
             self._running = process, ours, ThreadPoolExecutor(1)
 
-    def submit(self, story: Story, copies: Path, *, write: bool = True) -> None:
+    def submit(self, request: Request[Any]) -> None:
         self.start()
         self._revision += 1
         self.busy = True
-        self._send(Job(self._revision, story, copies, write))
+        self._send(Job(self._revision, request))
 
     def cancel(self) -> None:
         """Drop the job in hand. The models stay loaded, and its late answers are ignored."""

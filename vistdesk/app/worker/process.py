@@ -10,14 +10,14 @@ from functools import partial
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 
-from vistdesk.engine import Engine
+from vistdesk.app.engine import Engine
+from vistdesk.app.worker.messages import Failed, Finished, Job, Warned, Working
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import BASE_MODELS
-from vistdesk.progress import Progress
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.logs import log_file, start_log
-from vistdesk.worker.messages import Failed, Finished, Job, Warned, Working
+from vistdesk.system.progress import Progress
 
 log = logging.getLogger(__name__)
 
@@ -53,8 +53,8 @@ def serve(connection: Connection, loader: str, lineup: Lineup, early: bool) -> N
             continue
         try:
             interrupt()
-            story, _ = engine.update(job.story, job.copies, partial(report, job), write=job.write)
-            connection.send(Finished(job.revision, story, engine.device))
+            result = job.request.run(engine, partial(report, job))
+            connection.send(Finished(job.revision, result, engine.device))
         except _Superseded:
             continue
         except VistdeskError as error:

@@ -10,13 +10,12 @@ from vistdesk import pipeline
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.protocols import Models
 from vistdesk.library.relations.store import own_triples
-from vistdesk.progress import Progress
 from vistdesk.story.value import Story
 from vistdesk.system.errors import is_out_of_memory
+from vistdesk.system.progress import Progress, Report
 
 log = logging.getLogger(__name__)
 
-Report = Callable[[Progress], object]
 Loader = Callable[[Lineup, Report, Callable[[], object]], Models]
 
 

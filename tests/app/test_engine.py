@@ -1,7 +1,7 @@
 import weakref
 
 from tests.scripted import Scripted
-from vistdesk.engine import Engine
+from vistdesk.app.engine import Engine
 from vistdesk.inference.chat.lineup import Lineup
 
 

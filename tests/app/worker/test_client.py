@@ -1,13 +1,14 @@
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import psutil
 import pytest
 
+from vistdesk.app.requests import UpdateStory
+from vistdesk.app.worker.client import Worker
+from vistdesk.app.worker.messages import Died, Failed, Finished, Working
 from vistdesk.inference.hub.catalog import BASE_MODELS
 from vistdesk.story.value import Settings
-from vistdesk.worker.client import Worker
-from vistdesk.worker.messages import Died, Failed, Finished, Working
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def last_answer(worker):
 
 def hold(worker, draft, copies, home):
     (home / "hold").touch()
-    worker.submit(draft, copies)
+    worker.submit(UpdateStory(draft, copies))
     wait_for(worker, lambda answer: answer.progress.stage == "infer")
 
 
@@ -42,7 +43,7 @@ def test_cancel_keeps_the_models_and_drops_the_late_answers(worker, draft, story
     worker.cancel()
     assert not worker.busy
     (home / "hold").unlink()
-    worker.submit(draft, copies)
+    worker.submit(UpdateStory(draft, copies))
     assert last_answer(worker) == Finished(2, story, "paper")
     assert (home / "loads").read_text() == "x"
     assert not (home / "library.db").exists()
@@ -58,7 +59,7 @@ def test_models_load_before_any_job_only_if_they_need_no_download(worker, draft,
             with path.open("wb") as sparse:
                 sparse.truncate(file.size)
     worker.start(early=True)
-    worker.submit(draft, copies)
+    worker.submit(UpdateStory(draft, copies))
     assert wait_for(worker, bool).progress.stage == ("see" if cached else "load")
 
 
@@ -67,14 +68,29 @@ def test_a_killed_worker_is_reported_and_replaced(worker, draft, story, copies, 
     psutil.Process(worker.pid).kill()
     assert last_answer(worker) == Died()
     (home / "hold").unlink()
-    worker.submit(draft, copies)
-    assert last_answer(worker).story == story
+    worker.submit(UpdateStory(draft, copies))
+    assert last_answer(worker).result == story
 
 
 def test_a_failed_load_is_tried_again(worker, draft, story, copies, home):
     (home / "offline").touch()
-    worker.submit(draft, copies)
+    worker.submit(UpdateStory(draft, copies))
     assert last_answer(worker) == Failed(1, "The models could not be downloaded.")
     (home / "offline").unlink()
-    worker.submit(draft, copies)
-    assert last_answer(worker).story == story
+    worker.submit(UpdateStory(draft, copies))
+    assert last_answer(worker).result == story
+
+
+@dataclass(frozen=True)
+class NameDevice:
+    before: str
+
+    def run(self, engine, report):
+        return self.before + engine.load(report).device
+
+
+def test_a_request_of_another_kind_gets_its_own_result_from_the_same_models(worker, draft, copies, home):
+    hold(worker, draft, copies, home)
+    worker.submit(NameDevice("on "))
+    assert last_answer(worker) == Finished(2, "on paper", "paper")
+    assert (home / "loads").read_text() == "x"

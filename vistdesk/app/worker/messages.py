@@ -2,19 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from vistdesk.progress import Progress
-from vistdesk.story.value import Story
+from vistdesk.app.requests import Request
+from vistdesk.system.progress import Progress
 
 
 @dataclass(frozen=True)
 class Job:
-    """Bring this story up to date, dropping any earlier job."""
+    """Run this request, dropping any earlier job."""
 
     revision: int
-    story: Story
-    copies: Path
-    write: bool
+    request: Request[Any]
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,8 @@ class Working:
 @dataclass(frozen=True)
 class Finished:
     revision: int
-    story: Story
+    result: Any
+    """What the request's `run` gave."""
     device: str
 
 

@@ -1,0 +1,31 @@
+"""What can be asked of the models. A request is a value that can be sent to the worker, and knows how to run."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from vistdesk.story.value import Story
+from vistdesk.system.progress import Report
+
+if TYPE_CHECKING:  # the window makes requests, and starts sooner without the pipeline
+    from vistdesk.app.engine import Engine
+
+Result_co = TypeVar("Result_co", covariant=True)
+
+
+class Request(Protocol[Result_co]):
+    """It and its result can be pickled."""
+
+    def run(self, engine: "Engine", report: Report) -> Result_co: ...
+
+
+@dataclass(frozen=True)
+class UpdateStory:
+    """Make what the story lacks or, unless `write`, only look at its photos and plan it."""
+
+    story: Story
+    copies: Path
+    write: bool = True
+
+    def run(self, engine: "Engine", report: Report) -> Story:
+        return engine.update(self.story, self.copies, report, write=self.write)[0]

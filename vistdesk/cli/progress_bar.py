@@ -1,0 +1,34 @@
+"""Show progress and warnings on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from vistdesk.system.progress import Progress, Report
+
+
+def warn(message: str) -> None:
+    tqdm.write(message, sys.stderr)
+
+
+@contextmanager
+def progress_bar(*, logged: bool = True) -> Iterator[Report]:
+    """A bar on a terminal, for work that takes more than a moment. Elsewhere, if `logged`, a line now and then."""
+    on_terminal, shown = sys.stderr.isatty(), None
+    style = "{percentage:3.0f}%|{bar:24}| {desc}"
+    with tqdm(total=100, bar_format=style, leave=False, disable=not on_terminal, delay=0 if logged else 0.5) as bar:
+
+        def report(progress: Progress) -> None:
+            nonlocal shown
+            if on_terminal:
+                bar.n = progress.percent
+                bar.set_description_str(progress.label, refresh=logged)
+                bar.update(0)
+            elif logged and shown != (step := (progress.stage, progress.percent // 10)):
+                shown = step
+                print(f"{progress.percent:3}% {progress.label}", file=sys.stderr, flush=True)
+
+        bar.miniters = 0
+        yield report
