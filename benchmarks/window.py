@@ -120,7 +120,7 @@ def searches(window: Window) -> list[float]:
 
 def fill(library: store.Library, story: Story) -> None:
     """Copies of the story, with the corpus's titles and sentences, in one transaction."""
-    with library._file.writing() as db:
+    with library.file.writing() as db:
         for told in islice(cycle(read_corpus()), STORIES - len(library.find())):
             story = replace(story, title=Text(told.title))
             for moment, photo in zip(story.moments, told.photos, strict=False):

@@ -2,6 +2,8 @@
 
 from sqlite_utils import Database, Migrations
 
+from vistdesk.library import search
+
 migrations = Migrations("vistdesk")
 
 
@@ -26,3 +28,33 @@ def create_stories(db: Database) -> None:
     db.execute("CREATE INDEX stories_deleted ON stories (deleted)")
     db.execute("CREATE TABLE copies (story INTEGER NOT NULL, name TEXT NOT NULL, PRIMARY KEY (story, name))")
     db.execute("CREATE VIRTUAL TABLE search USING fts5(terms, tokenize = ascii, prefix = '1 2', detail = none)")
+
+
+@migrations()
+def create_people(db: Database) -> None:
+    db.execute(
+        """CREATE TABLE people (
+            id INTEGER PRIMARY KEY,
+            key TEXT NOT NULL UNIQUE,
+            name TEXT NOT NULL,
+            relation TEXT NOT NULL,
+            teller INTEGER NOT NULL
+        )"""
+    )
+
+
+@migrations()
+def create_erasures(db: Database) -> None:
+    db.execute("CREATE TABLE erasures (story TEXT PRIMARY KEY)")
+
+
+@migrations()
+def index_every_script(db: Database) -> None:
+    for story_id, title, words in db.execute("SELECT id, title, words FROM stories"):
+        db.execute("REPLACE INTO search (rowid, terms) VALUES (?, ?)", [story_id, search.indexed(title, words)])
+    db.execute("INSERT INTO search (search) VALUES ('rebuild')")
+
+
+@migrations(transactional=False)
+def drop_traces_of_deleted_stories(db: Database) -> None:
+    db.execute("VACUUM")

@@ -39,9 +39,14 @@ def write_all(files: Mapping[Path, bytes], *, make_folders: bool = True) -> None
                 undo()
         raise
     for folder in folders:
-        with suppress(OSError):  # Windows cannot open a folder, and some file systems cannot sync one
-            descriptor = os.open(folder, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        sync_folder(folder)
+
+
+def sync_folder(folder: Path) -> None:
+    """Have the names in it reach the disk."""
+    with suppress(OSError):  # Windows cannot open a folder, and some file systems cannot sync one
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

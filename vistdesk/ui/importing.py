@@ -90,6 +90,7 @@ class Importer(QObject):
             return self._copy(album, everything(album), report)
 
     def _copy(self, album: Album, selection: Selection, report: Report) -> Chosen:
+        self._session.library.expect(album.photos[i] for i in {*selection.picks, *selection.companions})
         found = chosen(album, selection, self._session.library.copies, report)
         require_photos(found.photos, found.skipped, [])
         return found
