@@ -1,6 +1,7 @@
 """Read a model's settings and weights from its folder, one tensor at a time."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,18 @@ class Checkpoint:
 
     def read(self, name: str, dtype: torch.dtype) -> torch.Tensor:
         """The file is mapped anew each time, so that the pages read do not add up in memory."""
-        with safe_open(self.folder / "model.safetensors", "pt") as file:
+        with safe_open(self._file(name), "pt") as file:
             tensor: torch.Tensor = file.get_tensor(self.prefix + name).to(dtype, copy=True)
         return tensor
+
+    def rows(self, name: str, numbers: Sequence[int]) -> torch.Tensor:
+        """Some rows of a table that is too large to keep."""
+        with safe_open(self._file(name), "pt") as file:
+            table = file.get_slice(self.prefix + name)
+            found = {number: table[number : number + 1].float().clone() for number in set(numbers)}
+        return torch.cat([found[number] for number in numbers])
+
+    def _file(self, name: str) -> Path:
+        index = self.folder / "model.safetensors.index.json"
+        shards = json.loads(index.read_bytes())["weight_map"] if index.exists() else {}
+        return self.folder / str(shards.get(self.prefix + name, "model.safetensors"))

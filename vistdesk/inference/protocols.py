@@ -7,7 +7,7 @@ from typing import Protocol
 from PIL.Image import Image
 
 from vistdesk.story.instructions import Turn
-from vistdesk.story.meaning import Embedder
+from vistdesk.story.meaning import Embedder, Vectors
 from vistdesk.story.prompts import Beat, Brief, Cost, Draft, Relation, Told
 from vistdesk.story.scoring import TermModel
 from vistdesk.story.weighing import GraphLayers
@@ -27,6 +27,14 @@ class Captioner(Protocol):
 
     def occasion_odds(self, pictures: Sequence[Image], occasions: Sequence[str]) -> Sequence[Sequence[float]]:
         """For each picture, the log-odds that it was taken at each occasion. Empty if the captioner cannot tell."""
+
+
+class ImageTextModel(Protocol):
+    """Gives unit vectors. The cosine of a photo's and a text's says how well they fit."""
+
+    def embed_photos(self, pictures: Sequence[Image]) -> Vectors: ...
+
+    def embed_texts(self, texts: Sequence[str]) -> Vectors: ...
 
 
 class Reasoner(Protocol):

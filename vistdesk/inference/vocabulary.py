@@ -11,6 +11,7 @@ class Vocabulary:
         """`end` is the token that ends an answer. Without `markup`, text that spells a special token stays text."""
         self._tokenizer = Tokenizer.from_buffer((folder / "tokenizer.json").read_bytes())
         self._tokenizer.encode_special_tokens = not markup
+        self._tokenizer.no_padding()
         self.end = self._tokenizer.token_to_id(end)
 
     def encode(self, text: str) -> list[int]:

@@ -6,12 +6,13 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+Vectors = NDArray[np.float32]
 NEAR_DUPLICATE = 0.5
 """SCO-VIST's threshold on the cosine of two commonsense phrases."""
 
 
 class Embedder(Protocol):
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def embed(self, texts: Sequence[str]) -> Vectors:
         """One unit vector for each text."""
 
 
