@@ -1,5 +1,6 @@
 import os
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.model_server import ModelServer
 from tests.scripted import Scripted, make_photo, tell
 from vistdesk.album.gathering import copied, gather
 from vistdesk.story.value import new_story
@@ -76,3 +78,17 @@ def story(draft, scripted, copies):
     told = tell(draft, scripted.models(), copies)
     scripted.calls.clear()
     return told
+
+
+@pytest.fixture
+def server():
+    with ModelServer() as running:
+        yield running
+
+
+@pytest.fixture
+def closed_port():
+    """An address that is ours, and where nothing listens."""
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        yield f"127.0.0.1:{ours.getsockname()[1]}"

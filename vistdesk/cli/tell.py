@@ -56,6 +56,7 @@ from vistdesk.system.errors import VistdeskError
 @click.option("--embedder", default="", metavar="MODEL", help="As --captioner.")
 @click.option("--captioner-server", default="", metavar="URL", help="Send the photos to this OpenAI-protocol server.")
 @click.option("--writer-server", default="", metavar="URL", help="Have this OpenAI-protocol server write.")
+@click.option("--send-photos-to-writer", is_flag=True, help="Show them to a writer on another computer too.")
 @json_option
 @click.option("--captions", is_flag=True, help="Each PATH is a text file with one caption on each line.")
 @click.option("--each", is_flag=True, help="Tell one story for each PATH, and print JSON Lines.")
@@ -82,7 +83,8 @@ def tell(
     if captions and (options != PhotoOptions() or not paths):
         raise VistdeskError("--captions needs a text file, and cannot go with --pick, --keep or --companions.")
     require_paths(paths)
-    lineup = Lineup(**{field.name: settings.pop(field.name).strip() for field in fields(Lineup)})
+    chosen: dict[str, Any] = {field.name: settings.pop(field.name) for field in fields(Lineup)}
+    lineup = Lineup(**{name: value.strip() if isinstance(value, str) else value for name, value in chosen.items()})
     if lineup.warning:
         warn(lineup.warning)
     library = None if no_save else Library()

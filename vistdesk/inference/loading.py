@@ -39,7 +39,7 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
     roles = {"captioner": (lineup.captioner, lineup.captioner_server), "writer": (lineup.writer, lineup.writer_server)}
     for role, (name, server) in roles.items():
         if server:
-            chats[role] = served = ServerChat(server, name, interrupt)
+            chats[role] = served = ServerChat(server, name, interrupt, must_see=role == "captioner")
             others.append((served.model.replace("\\", "/").rpartition("/")[2], "server"))  # it may be a file's path
 
     import torch
@@ -62,7 +62,7 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
             from vistdesk.inference.chat.hub_chat import HubChat
 
             _quieten_transformers()
-            load = partial(HubChat, kernel=kernel, interrupt=interrupt, sees=role == "captioner")
+            load = partial(HubChat, kernel=kernel, interrupt=interrupt, must_see=role == "captioner")
             chats[role], revision = load_other(role, name, load, report)
             others.append(revision)
     other_embedder = None

@@ -30,7 +30,7 @@ class PromptedCaptioner:
         return []
 
     def _see(self, picture: Image) -> Sight:
-        answers = self._chat.answers([Turn("user", instructions.DESCRIBE)], 60, picture=picture)
+        answers = self._chat.answers([Turn("user", instructions.DESCRIBE)], 60, pictures=[picture])
         (first,) = _usable(self._chat, [first_sentence(answer)[: MAX_DETAIL - 1] for answer in answers], 2)
         caption = captions.tidied(first, finished=is_whole(first))
         rest = without_thoughts(answers[0]).partition(first)[2].rpartition(".")[0]

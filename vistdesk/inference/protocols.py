@@ -65,10 +65,14 @@ class Chat(Protocol):
     name: str
     """As an error's first words."""
 
+    @property
+    def sees(self) -> bool:
+        """Whether it takes pictures."""
+
     def answers(
-        self, turns: Sequence[Turn], max_tokens: int, count: int = 1, seed: int = 0, picture: Image | None = None
+        self, turns: Sequence[Turn], max_tokens: int, count: int = 1, seed: int = 0, pictures: Sequence[Image] = ()
     ) -> list[str]:
-        """One answer is the likeliest, and several are sampled. A picture goes with the last turn."""
+        """One answer is the likeliest, and several are sampled. Pictures go, in order, with the last turn."""
 
 
 @dataclass(frozen=True)

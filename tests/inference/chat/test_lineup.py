@@ -31,3 +31,21 @@ def test_what_leaves_is_named_with_where_it_goes(host):
     assert Lineup(captioner_server=host).warning == f"Your photos leave this computer: they are sent to {host}."
     assert Lineup(writer_server=host).warning.startswith("What your photos show")
     assert not Lineup(writer_server=host).photos_go_to
+
+
+@pytest.mark.parametrize("model", ["big:cloud", "big:120b-cloud", "Big:CLOUD"])
+def test_a_cloud_model_of_a_local_ollama_is_said_to_run_elsewhere(model):
+    assert Lineup(captioner=model, captioner_server="localhost").photos_go_to == "ollama.com"
+    assert Lineup(writer=model, writer_server="localhost").warning.endswith("sent to ollama.com.")
+    assert Lineup(writer=model, writer_server="a.example").warning.endswith("a.example and on to ollama.com.")
+    assert Lineup(writer=model).warning == ""
+
+
+@pytest.mark.parametrize(
+    ("server", "model", "host"),
+    [("", "a/b", ""), ("localhost", "b", ""), ("localhost", "b:cloud", "ollama.com"), ("a.example", "", "a.example")],
+)
+def test_a_writer_on_another_computer_sees_photos_only_by_choice(server, model, host):
+    unasked, asked = (Lineup(writer=model, writer_server=server, send_photos_to_writer=sent) for sent in (False, True))
+    assert (unasked.writer_may_see, unasked.photos_go_to) == (not host, "")
+    assert (asked.writer_may_see, asked.photos_go_to) == (True, host)

@@ -16,8 +16,8 @@ from vistdesk.story.instructions import Turn
 from vistdesk.system.errors import VistdeskError
 
 WORDS = "? <end> we saw a kite and it flew".split()
-WRITER = partial(HubChat, kernel=FLOAT32, interrupt=lambda: None, sees=False)
-LOADERS = [WRITER, partial(WRITER, sees=True), partial(SentenceEmbedder, device=CPU)]
+WRITER = partial(HubChat, kernel=FLOAT32, interrupt=lambda: None, must_see=False)
+LOADERS = [WRITER, partial(WRITER, must_see=True), partial(SentenceEmbedder, device=CPU)]
 
 
 @pytest.fixture

@@ -2,17 +2,13 @@
 
 import base64
 import io
-import json
-import socket
-import threading
 import time
-from contextlib import suppress
 from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from PIL import Image
 
+from tests.model_server import completion
 from tests.scripted import tell
 from vistdesk.inference.chat import server as client
 from vistdesk.inference.chat.server import ServerChat
@@ -22,47 +18,6 @@ from vistdesk.story.value import Settings
 from vistdesk.system.errors import VistdeskError
 
 HELLO = [Turn("user", "Hello")]
-
-
-def completion(text):
-    return 200, json.dumps({"choices": [{"message": {"content": text}}]}).encode()
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.answer(200, b'{"data": [{"id": "first"}, {"id": "second"}]}')
-
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.requests.append(request | {"path": self.path, "key": self.headers["Authorization"]})
-        self.answer(*self.server.reply(request))
-
-    def answer(self, status, body):
-        self.send_response(status)
-        self.send_header("Location", "/elsewhere")
-        self.end_headers()
-        with suppress(ConnectionError):
-            for part in [body] if isinstance(body, bytes) else body:
-                self.wfile.write(part)
-
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture
-def server():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests, server.address = [], f"127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture
-def closed_port():
-    with socket.socket() as ours:
-        ours.bind(("127.0.0.1", 0))
-        yield f"127.0.0.1:{ours.getsockname()[1]}"
 
 
 def trickle():
@@ -139,3 +94,73 @@ def test_a_slow_server_is_given_up_on_or_cancelled(server, monkeypatch):
     monkeypatch.setattr(client, "PATIENCE", 0.3)
     with pytest.raises(VistdeskError, match=r"no answer in 0\.3 s"):
         ServerChat(server.address, "mine").answers(HELLO, 9)
+
+
+def test_several_pictures_go_in_order_small_and_without_metadata(server):
+    pictures = [Image.new("RGB", size) for size in ((2000, 1000), (1000, 2000))]
+    pictures[0].info["comment"] = b"private"
+    ServerChat(server.address, "mine").answers(HELLO, 9, pictures=pictures)
+    *parts, text = server.requests[0]["messages"][0]["content"]
+    sent = [base64.b64decode(part["image_url"]["url"].partition(",")[2]) for part in parts]
+    assert [Image.open(io.BytesIO(jpeg)).size for jpeg in sent] == [(512, 256), (256, 512)]
+    assert (text["text"], b"private" in sent[0]) == ("Hello", False)
+
+
+def test_ollama_says_which_model_sees(server):
+    server.play_ollama({"vectors": "embedding", "words:latest": "completion", "eyes:4b": "completion vision"})
+    assert [ServerChat(server.address, name).sees for name in ("words", "eyes:4b")] == [False, True]
+    assert [ServerChat(server.address, "", must_see=must).model for must in (False, True)] == [
+        "words:latest",
+        "eyes:4b",
+    ]
+    with pytest.raises(VistdeskError, match="words cannot see photos"):
+        ServerChat(server.address, "words", must_see=True)
+    assert not server.requests
+
+
+@pytest.mark.parametrize(("status", "sees"), [(200, True), (400, False), (500, False)])
+def test_another_server_is_tried_with_a_blank_picture(server, status, sees):
+    server.reply = lambda request: (status, completion("Black")[1])
+    assert ServerChat(server.address, "mine").sees is sees
+    assert server.requests[0]["messages"][0]["content"][0]["type"] == "image_url"
+
+
+def test_a_busy_server_is_not_taken_for_blind(server):
+    server.reply = lambda request: (503, b"loading")
+    with pytest.raises(VistdeskError, match="HTTP 503"):
+        _ = ServerChat(server.address, "mine").sees
+
+
+def test_a_model_in_the_cloud_is_never_chosen_unasked(server):
+    remote = dict.fromkeys(("big:cloud", "big:120b-cloud", "copied:latest"), "completion")
+    server.play_ollama(remote | {"small": "completion"}, remote)
+    assert ServerChat(server.address, "").model == "small"
+    assert ServerChat(server.address, "big:cloud").model == "big:cloud"
+    with pytest.raises(VistdeskError, match=r"passes copied on to ollama\.com, so nothing was sent"):
+        ServerChat(server.address, "copied")
+    server.play_ollama(remote, remote)
+    with pytest.raises(VistdeskError, match=r"big:cloud runs at ollama\.com"):
+        ServerChat(server.address, "")
+    server.pages = {"/v1/models": {"data": [{"id": "big:cloud"}, {"id": "small"}]}}
+    assert ServerChat(server.address, "").model == "small"
+    assert not server.requests
+
+
+@pytest.mark.parametrize("native", [True, False])
+def test_an_empty_ollama_is_said_to_have_no_model(server, native):
+    server.play_ollama({})
+    if not native:
+        del server.pages["/api/tags"]
+    with pytest.raises(VistdeskError, match="has no model"):
+        ServerChat(server.address, "")
+
+
+def test_a_thinking_model_is_told_not_to(server):
+    server.reply = lambda request: completion("Hello." if request.get("reasoning_effort") == "none" else "")
+    assert ServerChat(server.address, "mine").answers(HELLO, 9) == ["Hello."]
+
+
+def test_a_server_that_does_not_know_reasoning_effort_is_sent_it_once(server):
+    server.reply = lambda request: (400, b"unknown field") if "reasoning_effort" in request else completion("Hello.")
+    assert ServerChat(server.address, "mine").answers(HELLO, 9, 3) == ["Hello."] * 3
+    assert len(server.requests) == 4

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 from PIL.Image import Image
 from transformers import (
+    MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING,
     AutoConfig,
     AutoModelForCausalLM,
     AutoModelForImageTextToText,
@@ -22,14 +23,20 @@ from vistdesk.system.errors import VistdeskError
 
 class HubChat:
     def __init__(
-        self, source: str, kernel: Kernel, interrupt: Callable[[], object], *, sees: bool, local_files_only: bool
+        self, source: str, kernel: Kernel, interrupt: Callable[[], object], *, must_see: bool, local_files_only: bool
     ) -> None:
         self.name, self._interrupt = f"The model {source}", interrupt
         options = {"local_files_only": local_files_only, "trust_remote_code": False}
-        self._is_seq2seq = AutoConfig.from_pretrained(source, **options).is_encoder_decoder
-        self._reader: Any = (AutoProcessor if sees else AutoTokenizer).from_pretrained(source, **options)
-        if sees and not (self._reader.chat_template and hasattr(self._reader, "image_processor")):
+        config = AutoConfig.from_pretrained(source, **options)
+        self._is_seq2seq = config.is_encoder_decoder
+        self._reader: Any = None
+        if type(config) in MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING:
+            self._reader = AutoProcessor.from_pretrained(source, **options)
+        self.sees = sees = bool(hasattr(self._reader, "image_processor") and self._reader.chat_template)
+        if must_see and not sees:
             raise VistdeskError(f"{self.name} cannot be asked about a photo. Choose one that chats about pictures.")
+        if not sees:
+            self._reader = AutoTokenizer.from_pretrained(source, **options)
         if sees and kernel.device.type == "cpu":  # a photo in 17 tiles would take minutes
             self._reader.image_processor.do_image_splitting = False
         kind = (
@@ -41,9 +48,9 @@ class HubChat:
 
     @torch.inference_mode()
     def answers(
-        self, turns: Sequence[Turn], max_tokens: int, count: int = 1, seed: int = 0, picture: Image | None = None
+        self, turns: Sequence[Turn], max_tokens: int, count: int = 1, seed: int = 0, pictures: Sequence[Image] = ()
     ) -> list[str]:
-        inputs = self._inputs([Turn(turn.role, self._plain(turn.text)) for turn in turns], picture)
+        inputs = self._inputs([Turn(turn.role, self._plain(turn.text)) for turn in turns], pictures)
         length = inputs["input_ids"].shape[1]
         if length + max_tokens > getattr(self._model.config.get_text_config(), "max_position_embeddings", torch.inf):
             raise VistdeskError(f"{self.name} cannot read a prompt of {length:,} tokens. Choose another.")
@@ -65,12 +72,14 @@ class HubChat:
         )
         return list(self._tokenizer.batch_decode(tokens[:, start:], skip_special_tokens=True))
 
-    def _inputs(self, turns: Sequence[Turn], picture: Image | None) -> Any:
+    def _inputs(self, turns: Sequence[Turn], pictures: Sequence[Image]) -> Any:
         if not self._reader.chat_template:
             return self._reader("\n".join(turn.text for turn in turns) + "\n", return_tensors="pt")
         messages: list[Any] = [{"role": turn.role, "content": turn.text} for turn in turns]
-        if picture:
-            messages[-1]["content"] = [{"type": "image", "image": picture}, {"type": "text", "text": turns[-1].text}]
+        if self.sees:  # its template reads only lists of parts
+            for message in messages:
+                message["content"] = [{"type": "text", "text": message["content"]}]
+            messages[-1]["content"][:0] = [{"type": "image", "image": picture} for picture in pictures]
         thinking = {"enable_thinking": False} if "enable_thinking" in str(self._reader.chat_template) else {}
         return self._reader.apply_chat_template(
             messages, add_generation_prompt=True, tokenize=True, return_dict=True, return_tensors="pt", **thinking

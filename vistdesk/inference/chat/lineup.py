@@ -20,6 +20,8 @@ class Lineup:
     embedder: str = ""
     captioner_server: str = ""
     writer_server: str = ""
+    send_photos_to_writer: bool = False
+    """Even if it is on another computer."""
 
     def __post_init__(self) -> None:
         if self.device not in DEVICES:
@@ -28,19 +30,39 @@ class Lineup:
             base_url(server)
 
     @property
+    def writer_runs_at(self) -> str:
+        """The other computer that writes, if there is one."""
+        return _runs_at(self.writer_server, self.writer)
+
+    @property
+    def writer_may_see(self) -> bool:
+        """Whether a writer that takes pictures may be shown the photos."""
+        return self.send_photos_to_writer or not self.writer_runs_at
+
+    @property
     def photos_go_to(self) -> str:
-        """The other computer that is sent the photos, if there is one."""
-        return elsewhere(self.captioner_server)
+        """The other computers that are sent the photos, if there are any."""
+        hosts = _runs_at(self.captioner_server, self.captioner), self.writer_runs_at if self.writer_may_see else ""
+        return " and ".join(filter(None, dict.fromkeys(hosts)))
 
     @property
     def warning(self) -> str:
         """What leaves this computer, if anything does."""
-        photos, words = self.photos_go_to, elsewhere(self.writer_server)
+        photos, words = self.photos_go_to, self.writer_runs_at
         warnings = [
             photos and f"Your photos leave this computer: they are sent to {photos}.",
             words and f"What your photos show and the details you type leave this computer: they are sent to {words}.",
         ]
         return " ".join(filter(None, warnings))
+
+
+def cloud_of(model: str) -> str:
+    """Ollama passes a model on to its makers' servers if its tag says so."""
+    return "ollama.com" if model.strip().lower().endswith((":cloud", "-cloud")) else ""
+
+
+def _runs_at(server: str, model: str) -> str:
+    return " and on to ".join(filter(None, dict.fromkeys((elsewhere(server), server and cloud_of(model)))))
 
 
 def base_url(server: str) -> str:

@@ -2,28 +2,30 @@
 
 import io
 import os
-import time
 from base64 import b64encode
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, wait
-from threading import Thread
-from typing import Any, TypeVar
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
-import httpx2
 import msgspec
-from PIL.Image import Image
+from PIL.Image import Image, new
 
-from vistdesk.inference.chat.lineup import base_url, elsewhere
+from vistdesk.inference.chat.client import Client, Refused
+from vistdesk.inference.chat.lineup import base_url, cloud_of
+from vistdesk.inference.chat.served_models import ServedModel, list_models, look_up
 from vistdesk.story.instructions import Turn
 from vistdesk.system.errors import VistdeskError
 
 PATIENCE = 120.0
-"""In seconds, for a whole answer."""
-_MOST_BYTES = 2_000_000
+"""In seconds, for an answer of up to `_SHORT_ANSWER` tokens. A longer one gets more in proportion."""
+_SHORT_ANSWER = 200
 _THINKING_TOKENS = 400
-_PICTURE_SIDE = 1024
-
-Answer = TypeVar("Answer")
+"""For a model that cannot stop thinking."""
+_SIDE_OF_ONE, _SIDE_OF_SEVERAL = 1024, 512
+"""In pixels. A chapter's photos must fit a server's context together."""
+_NOT_UNDERSTOOD = (400, 422)
+_NO_PICTURES = (*_NOT_UNDERSTOOD, 404, 415, 500)
 
 
 class _Message(msgspec.Struct):
@@ -38,88 +40,90 @@ class _Completion(msgspec.Struct):
     choices: list[_Choice]
 
 
-class _Model(msgspec.Struct):
-    id: str
-
-
-class _Models(msgspec.Struct):
-    data: list[_Model]
-
-
 class ServerChat:
-    def __init__(self, server: str, model: str, interrupt: Callable[[], object] = lambda: None) -> None:
-        """Without a `model`, it takes the first that the server lists."""
-        self._url, self._interrupt = base_url(server), interrupt
-        self.name = f"The server at {self._url}"
-        listed = [model] if model else [each.id for each in self._call("models", None, _Models).data]
-        if not listed:
-            raise VistdeskError(f"{self.name} has no model. Load one there.")
-        self.model = listed[0]
+    def __init__(
+        self, server: str, model: str, interrupt: Callable[[], object] = lambda: None, *, must_see: bool = False
+    ) -> None:
+        """Without a `model`, it takes the first that suits and that the server itself runs."""
+        self._client = Client(base_url(server), PATIENCE, os.environ.get("VISTDESK_API_KEY", "").strip(), interrupt)
+        self.name = self._client.name
+        self._served = self._named(model) if model else self._first(must_see)
+        self.model = model or self._served.name
+        if must_see and self._served.sees is False:
+            raise VistdeskError(f"{self.name} says that {self.model} cannot see photos. Choose a vision model.")
+        self._no_thinking = {"reasoning_effort": "none"}
+
+    @cached_property
+    def sees(self) -> bool:
+        """Where the server does not say, it is tried with a blank picture."""
+        if self._served.sees is not None:
+            return self._served.sees
+        try:
+            self._complete(_messages([Turn("user", "Which colour is this?")], [new("RGB", (64, 64))]), max_tokens=1)
+        except Refused as refusal:
+            if refusal.status in _NO_PICTURES:
+                return False
+            raise
+        return True
 
     def answers(
-        self, turns: Sequence[Turn], max_tokens: int, count: int = 1, seed: int = 0, picture: Image | None = None
+        self, turns: Sequence[Turn], max_tokens: int, count: int = 1, seed: int = 0, pictures: Sequence[Image] = ()
     ) -> list[str]:
-        messages: list[dict[str, Any]] = [{"role": turn.role, "content": turn.text} for turn in turns]
-        if picture:
-            messages[-1]["content"] = [
-                {"type": "image_url", "image_url": {"url": _data_url(picture)}},
-                {"type": "text", "text": turns[-1].text},
-            ]
-        request = {"model": self.model, "messages": messages, "max_tokens": max_tokens + _THINKING_TOKENS}
-        request["temperature"] = 0.8 if count > 1 else 0
+        messages, temperature = _messages(turns, pictures), 0.8 if count > 1 else 0
         # Not every server takes `n`, or a seed of 64 bits.
         replies = [
-            self._call("chat/completions", request | {"seed": (seed + i) % 2**31}, _Completion) for i in range(count)
+            self._complete(messages, max_tokens + _THINKING_TOKENS, temperature=temperature, seed=(seed + i) % 2**31)
+            for i in range(count)
         ]
         return [choice.message.content or "" for reply in replies for choice in reply.choices[:1]]
 
-    def _call(self, path: str, request: object, kind: type[Answer]) -> Answer:
+    def _complete(self, messages: object, max_tokens: int, **sampling: float) -> _Completion:
+        client = replace(self._client, patience=PATIENCE * max(1, (max_tokens - _THINKING_TOKENS) / _SHORT_ANSWER))
+        request = {"model": self.model, "messages": messages, "max_tokens": max_tokens, **sampling}
         try:
-            status, body = self._waited_for(path, request)
-            if status != 200:
-                said = " ".join(body.decode(errors="replace").split())[:300]
-                advice = " Put its key in VISTDESK_API_KEY." if status in (401, 403) else ""
-                said = "".join(filter(str.isprintable, said))
-                raise VistdeskError(f"{self.name} refused the request (HTTP {status}): {said}{advice}")
-            return msgspec.json.decode(body, type=kind)
-        except (TimeoutError, httpx2.TimeoutException) as error:
-            raise VistdeskError(f"{self.name} gave no answer in {PATIENCE:g} s. Try a smaller model there.") from error
-        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            raise VistdeskError(f"{self.name} cannot be reached ({error}). Start it, or check its address.") from error
-        except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
-            raise VistdeskError(f"{self.name} does not answer in the OpenAI protocol ({error}).") from error
+            return client.call("chat/completions", _Completion, request | self._no_thinking)
+        except Refused as refusal:
+            if not self._no_thinking or refusal.status not in _NOT_UNDERSTOOD:
+                raise
+        completion = client.call("chat/completions", _Completion, request)
+        self._no_thinking = {}
+        return completion
 
-    def _waited_for(self, path: str, request: object) -> tuple[int, bytes]:
-        """In a thread, so that Cancel need not wait for the server, and one that trickles cannot go on for ever."""
-        future: Future[tuple[int, bytes]] = Future()
-        key = os.environ.get("VISTDESK_API_KEY", "").strip()
-        # A proxy is another computer.
-        client = httpx2.Client(timeout=PATIENCE, trust_env=bool(elsewhere(self._url)))
+    def _named(self, model: str) -> ServedModel:
+        served = look_up(self._client, model)
+        if served.runs_at and not cloud_of(model):  # so the lineup has not said where things go
+            raise VistdeskError(
+                f"{self.name} passes {model} on to {served.runs_at}, so nothing was sent. Choose a model that runs "
+                "there, or give this one's own name, which ends in “cloud”."
+            )
+        return served
 
-        def fetch() -> None:
-            try:
-                headers = {"Authorization": f"Bearer {key}"} if key else {}
-                with client.stream(
-                    "POST" if request else "GET", f"{self._url}/{path}", json=request, headers=headers
-                ) as reply:
-                    body = b""
-                    for part in reply.iter_bytes():
-                        if len(body := body + part) > _MOST_BYTES:
-                            raise msgspec.DecodeError("its answer has no end")
-                    future.set_result((reply.status_code, body))
-            except Exception as error:
-                future.set_exception(error)
-
-        with client:
-            Thread(target=fetch, daemon=True).start()
-            deadline = time.monotonic() + PATIENCE
-            while not wait([future], 0.1).done and time.monotonic() < deadline:
-                self._interrupt()
-            return future.result(0)
+    def _first(self, must_see: bool) -> ServedModel:
+        listed = [each for each in list_models(self._client) if each.chats and not (must_see and each.sees is False)]
+        if own := [each for each in listed if not each.runs_at]:
+            return own[0]
+        if listed:
+            raise VistdeskError(
+                f"{self.name} runs no suitable model itself: {listed[0].name} runs at {listed[0].runs_at}. "
+                "Load a model there, or name that one if it is what you want."
+            )
+        raise VistdeskError(f"{self.name} has no model that {'sees' if must_see else 'writes'}. Load one there.")
 
 
-def _data_url(picture: Image) -> str:
-    small, jpeg = picture.copy(), io.BytesIO()
-    small.thumbnail((_PICTURE_SIDE, _PICTURE_SIDE))
+def _messages(turns: Sequence[Turn], pictures: Sequence[Image]) -> list[dict[str, Any]]:
+    messages: list[dict[str, Any]] = [{"role": turn.role, "content": turn.text} for turn in turns]
+    if pictures:
+        side = _SIDE_OF_ONE if len(pictures) == 1 else _SIDE_OF_SEVERAL
+        messages[-1]["content"] = [
+            *({"type": "image_url", "image_url": {"url": _data_url(picture, side)}} for picture in pictures),
+            {"type": "text", "text": turns[-1].text},
+        ]
+    return messages
+
+
+def _data_url(picture: Image, side: int) -> str:
+    small, jpeg = picture.convert("RGB"), io.BytesIO()
+    small.info.clear()  # Pillow would write a comment that it had read
+    small.thumbnail((side, side))
     small.save(jpeg, "JPEG", quality=88)
     return f"data:image/jpeg;base64,{b64encode(jpeg.getvalue()).decode()}"
