@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import torch
 
-from vistdesk.inference.devices import pick_kernel
+from vistdesk.inference.runtime.devices import pick_kernel
 
 _LAYER_WEIGHTS = 32 * 960 * (1600 + 960 + 3 * 2560)
 """Of either language model."""

@@ -23,15 +23,15 @@ from benchmarks.memory import peak_gigabytes
 from models.pin import pin
 from vistdesk.album.gathering import copied, gather, staging_folder
 from vistdesk.app.engine import Engine
-from vistdesk.inference import devices
 from vistdesk.inference.chat.lineup import Lineup
-from vistdesk.inference.decoding import Decoder, Request, together
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import CAPTIONER, LANGUAGE, BaseModel
-from vistdesk.inference.kernels import Kernel
-from vistdesk.inference.language import load_language
-from vistdesk.inference.llama import Llama, Pass
 from vistdesk.inference.loading import load_models
+from vistdesk.inference.models.language import load_language
+from vistdesk.inference.runtime import devices
+from vistdesk.inference.runtime.decoding import Decoder, Request, together
+from vistdesk.inference.runtime.kernels import Kernel
+from vistdesk.inference.runtime.llama import Llama, Pass
 from vistdesk.story import stretch
 from vistdesk.story.value import new_story
 from vistdesk.system.progress import Progress

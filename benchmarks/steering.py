@@ -9,13 +9,13 @@ so read the sentences too.
 import argparse
 import random
 
-from vistdesk import pipeline
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.library.store import Library
+from vistdesk.method import pipeline
 from vistdesk.story import edits
 from vistdesk.story.value import Idea
-from vistdesk.story.words import expresses
+from vistdesk.text.words import expresses
 
 
 def main() -> None:

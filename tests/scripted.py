@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from vistdesk import pipeline
-from vistdesk.inference.protocols import Models, Sight
 from vistdesk.library.relations.store import own_triples
-from vistdesk.story.prompts import Draft
+from vistdesk.method import pipeline
+from vistdesk.method.protocols import Models, Sight
+from vistdesk.method.write.prompts import Draft
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Progress
 

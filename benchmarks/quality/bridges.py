@@ -18,13 +18,13 @@ from typing import get_args
 from benchmarks.quality import measures
 from benchmarks.quality.running import each, models, seeded_album, told
 from benchmarks.quality.sources import Album, read_albums
-from vistdesk.story.bridging import scorer_of
+from vistdesk.method.bridge.bridging import scorer_of
+from vistdesk.method.bridge.scoring import TermSet, score
+from vistdesk.method.plan.weighing import weighed
 from vistdesk.story.graph import Weights, heaviest_path
 from vistdesk.story.planning import scenes_of
-from vistdesk.story.scoring import TermSet, score
 from vistdesk.story.stretch import ranked_bridges, recommended_length
 from vistdesk.story.value import Story
-from vistdesk.story.weighing import weighed
 
 _SEEDS = range(3)
 _JUDGE = """# Judging bridges blind

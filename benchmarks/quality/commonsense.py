@@ -9,13 +9,13 @@ from typing import Any
 
 from sacrebleu import BLEU
 
-from vistdesk.inference.decoding import Decoder, Request, together
-from vistdesk.inference.devices import pick_device, pick_kernel
-from vistdesk.inference.embedder import SentenceEmbedder
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import EMBEDDER, LANGUAGE
-from vistdesk.inference.language import load_language
-from vistdesk.story.prompts import commonsense_prompt
+from vistdesk.inference.models.embedder import SentenceEmbedder
+from vistdesk.inference.models.language import load_language
+from vistdesk.inference.runtime.decoding import Decoder, Request, together
+from vistdesk.inference.runtime.devices import pick_device, pick_kernel
+from vistdesk.method.write.prompts import commonsense_prompt
 
 _BATCH = 48
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import torch
 
-from vistdesk.inference.decoding import served
-from vistdesk.inference.llama import Llama, Pass
+from vistdesk.inference.runtime.decoding import served
+from vistdesk.inference.runtime.llama import Llama, Pass
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

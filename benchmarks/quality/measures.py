@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations, pairwise
 from statistics import fmean, stdev
 
-from vistdesk.story.meaning import Embedder, cosines
+from vistdesk.text.meaning import Embedder, cosines
 
 Told = Sequence[str]
 

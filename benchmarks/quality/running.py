@@ -14,14 +14,14 @@ import torch
 
 from benchmarks.quality.lockstep import Lockstep
 from benchmarks.quality.sources import Album, Captioned
-from vistdesk import pipeline
 from vistdesk.album.gathering import copied, gather
 from vistdesk.app.begin import StoryOptions, begin_from_captions
 from vistdesk.inference.chat.lineup import Lineup
-from vistdesk.inference.language import BEAMS, AdapterReasoner, AdapterWriter, LanguageModel
-from vistdesk.inference.llama import Llama
 from vistdesk.inference.loading import load_models
-from vistdesk.inference.protocols import Models
+from vistdesk.inference.models.language import BEAMS, AdapterReasoner, AdapterWriter, LanguageModel
+from vistdesk.inference.runtime.llama import Llama
+from vistdesk.method import pipeline
+from vistdesk.method.protocols import Models
 from vistdesk.story.graph import DEFAULT_WEIGHTS
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Settings, Story, new_story

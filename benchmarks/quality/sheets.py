@@ -15,11 +15,11 @@ from PIL import Image
 from benchmarks.quality.measures import evened
 from benchmarks.quality.running import each, seeded_album, text_of, told
 from benchmarks.quality.sources import Album, read_albums
-from vistdesk.inference.captioner import SmolVlmCaptioner, prompt
-from vistdesk.inference.decoding import Request, together
-from vistdesk.inference.devices import pick_device, pick_kernel
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import CAPTIONER
+from vistdesk.inference.models.captioner import SmolVlmCaptioner, prompt
+from vistdesk.inference.runtime.decoding import Request, together
+from vistdesk.inference.runtime.devices import pick_device, pick_kernel
 from vistdesk.story.value import Chapter, Text
 
 FORMS = ("five", "nine", "left out")

@@ -15,11 +15,11 @@ from benchmarks.quality.running import advanced, each, models, seen_sequence, to
 from benchmarks.quality.sources import Captioned, read_sequences
 from models.training.corpus import MODELS, read_corpus
 from models.training.reader import Reader
+from vistdesk.method.plan.weighing import first_weighed, matrices_of
 from vistdesk.story.graph import Weights, connect
 from vistdesk.story.planning import routed, scenes_of
 from vistdesk.story.value import Commonsense, Story
-from vistdesk.story.weighing import first_weighed, matrices_of
-from vistdesk.story.words import expresses
+from vistdesk.text.words import expresses
 
 _CONTROL = "random path"
 _WRITTEN = (*get_args(Weights), "captions alone", _CONTROL)

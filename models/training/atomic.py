@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
 
-from vistdesk.story.prompts import Relation
-from vistdesk.story.tact import is_unfit
+from vistdesk.method.write.prompts import Relation
+from vistdesk.text.tact import is_unfit
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from models.training.atomic import Fact, read_atomic
 from models.training.corpus import CORPUS, MODELS, CorpusPhoto, read_corpus
 from models.training.lora import Recipe, train
 from models.training.packing import Lesson
-from vistdesk.story.prompts import Relation, commonsense_prompt
+from vistdesk.method.write.prompts import Relation, commonsense_prompt
 
 RECIPE = Recipe("commonsense", rank=4, learning_rate=1e-3)
 SCENES_A_PASS = 8

@@ -9,8 +9,8 @@ from typing import get_args
 import msgspec
 
 from models.training.corpus import MODELS, STRICT, CorpusStory, read_corpus
-from vistdesk.story.instructions import Example
-from vistdesk.story.prompts import Beat, Brief, position_of
+from vistdesk.method.write.instructions import Example
+from vistdesk.method.write.prompts import Beat, Brief, position_of
 from vistdesk.story.value import Tone, Voice
 
 

@@ -15,16 +15,16 @@ import torch
 
 from models.training.corpus import MODELS, CorpusStory, read_corpus
 from models.training.reader import FILE, Reader
-from vistdesk.inference.compact import load_compact, save_compact
-from vistdesk.inference.embedder import SentenceEmbedder
-from vistdesk.inference.graph_layer import GraphLayer
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import EMBEDDER
-from vistdesk.story.claims import fitting
+from vistdesk.inference.models.embedder import SentenceEmbedder
+from vistdesk.inference.models.graph_layer import GraphLayer
+from vistdesk.inference.runtime.compact import load_compact, save_compact
+from vistdesk.method.plan.weighing import Matrix, first_weighed, matrices_of
+from vistdesk.method.write.claims import fitting
 from vistdesk.story.graph import Scene, Weights
-from vistdesk.story.meaning import Embedder, distinct
-from vistdesk.story.weighing import Matrix, first_weighed, matrices_of
-from vistdesk.story.words import themes_in
+from vistdesk.text.meaning import Embedder, distinct
+from vistdesk.text.words import themes_in
 
 STORIES_A_STEP = 4
 READER_RATE, LAYER_RATE = 4e-3, 5e-4

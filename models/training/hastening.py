@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from transformers import AttentionInterface
 
-from vistdesk.inference import int8
+from vistdesk.inference.runtime import int8
 
 _BANDS = 4
 

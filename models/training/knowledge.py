@@ -11,9 +11,9 @@ from pathlib import Path
 import msgspec
 
 from models.training.corpus import MODELS, read_corpus
-from vistdesk.story.knowledge import FILE, Triple
-from vistdesk.story.tact import guesses_a_relationship, is_unfit
-from vistdesk.story.words import content_words, naming_stems, stem
+from vistdesk.method.bridge.knowledge import FILE, Triple
+from vistdesk.text.tact import guesses_a_relationship, is_unfit
+from vistdesk.text.words import content_words, naming_stems, stem
 
 _MERE_STATES = naming_stems(
     """have has had wear worn hold held contain include belong own part close sit sat stand stood lay lie lying hang

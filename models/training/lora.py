@@ -18,10 +18,10 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, get_linear_schedul
 from models.training.corpus import MODELS
 from models.training.hastening import hasten
 from models.training.packing import Lesson, Pack, pack
-from vistdesk.inference import int8
-from vistdesk.inference.devices import pick_device, pick_dtype
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import ADAPTER_WEIGHTS, LANGUAGE
+from vistdesk.inference.runtime import int8
+from vistdesk.inference.runtime.devices import pick_device, pick_dtype
 
 CHECKPOINT_EVERY = 50
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import torch
 
-from vistdesk.story.prompts import answer
+from vistdesk.method.write.prompts import answer
 
 
 @dataclass(frozen=True)

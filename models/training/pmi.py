@@ -11,8 +11,8 @@ import msgspec
 
 from models.training.atomic import read_atomic
 from models.training.corpus import MODELS, read_corpus
-from vistdesk.story.association import FILE, Counts
-from vistdesk.story.words import stems
+from vistdesk.method.plan.association import FILE, Counts
+from vistdesk.text.words import stems
 
 RAREST_WORD, RAREST_PAIR = 5, 3
 """NPMI overrates what has been seen once or twice."""

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from models.training.corpus import CorpusStory, blocks_of, parse_story
-from vistdesk.story.rules import FIRST_PERSON
-from vistdesk.story.words import names
+from vistdesk.method.write.rules import FIRST_PERSON
+from vistdesk.text.words import names
 
 _BANNED = re.compile(
     r"\b(group of people|a (man|woman|person)|the photo|in the (back|fore)ground|great time|unforgettable|memories)\b"

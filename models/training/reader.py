@@ -10,7 +10,7 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
-from vistdesk.inference.compact import load_compact
+from vistdesk.inference.runtime.compact import load_compact
 
 BASE = "distilbert/distilgpt2"
 FILE = "reader.safetensors"

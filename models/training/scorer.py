@@ -14,13 +14,13 @@ from torch import nn
 from torch.nn.utils import parametrize
 
 from models.training.corpus import MODELS, CorpusStory, read_corpus
-from vistdesk.inference.compact import save_compact
-from vistdesk.inference.embedder import SentenceEmbedder
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import EMBEDDER
-from vistdesk.inference.term_model import TERMS, WEIGHTS, WIDTH, MaskedTerms, load_term_model
-from vistdesk.story.scoring import TermSet, perplexity, score, terms_in
-from vistdesk.story.words import LIGHT_VERBS, content_words, stem, themes_in
+from vistdesk.inference.models.embedder import SentenceEmbedder
+from vistdesk.inference.models.term_model import TERMS, WEIGHTS, WIDTH, MaskedTerms, load_term_model
+from vistdesk.inference.runtime.compact import save_compact
+from vistdesk.method.bridge.scoring import TermSet, perplexity, score, terms_in
+from vistdesk.text.words import LIGHT_VERBS, content_words, stem, themes_in
 
 STORIES_A_STEP = 16
 LEARNING_RATE = 3e-3

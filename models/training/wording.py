@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from models.training.corpus import STRICT, CorpusStory, read_corpus
-from vistdesk.story.wording import FILE, Wording
-from vistdesk.story.words import stems, tokens
+from vistdesk.method.write.wording import FILE, Wording
+from vistdesk.text.words import stems, tokens
 
 _SMOOTHING = 8
 _PICTURED = 3

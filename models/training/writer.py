@@ -10,9 +10,9 @@ from pathlib import Path
 from models.training.corpus import CORPUS, MODELS, CorpusStory, read_corpus
 from models.training.lora import Recipe, train
 from models.training.packing import Lesson
-from vistdesk.story import prompts
-from vistdesk.story.prompts import Beat, Brief
-from vistdesk.story.words import names
+from vistdesk.method.write import prompts
+from vistdesk.method.write.prompts import Beat, Brief
+from vistdesk.text.words import names
 
 RECIPE = Recipe("writer", rank=16, learning_rate=6e-4)
 STORIES_A_STEP = 2

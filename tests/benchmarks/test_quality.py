@@ -6,7 +6,7 @@ import torch
 from benchmarks.quality.lockstep import Lockstep
 from benchmarks.quality.measures import distinct, evened, non_repetition
 from benchmarks.quality.ranking import share_marked, unblinded, wins
-from vistdesk.inference.llama import Pass
+from vistdesk.inference.runtime.llama import Pass
 
 
 def test_non_repetition_of_a_story_worked_out_from_the_formula():

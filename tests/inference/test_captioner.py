@@ -1,7 +1,7 @@
 import pytest
 
-from vistdesk.inference.captioner import sight_from
-from vistdesk.story.prompts import Draft
+from vistdesk.inference.models.captioner import sight_from
+from vistdesk.method.write.prompts import Draft
 
 CONTENTS = Draft("a shop and a street. There is a bicy", 0, finished=False)
 

@@ -7,7 +7,7 @@ from transformers import LlamaConfig, LlamaForCausalLM
 from models.training.lora import token_losses
 from models.training.packing import Lesson, pack
 from tests.inference.tiny import llama_from
-from vistdesk.inference.decoding import Decoder, Request, together
+from vistdesk.inference.runtime.decoding import Decoder, Request, together
 
 ALPHABET = "\0\n abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ:"
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 import torch
 
-from vistdesk.inference.devices import pick_device, pick_dtype, pick_kernel
+from vistdesk.inference.runtime.devices import pick_device, pick_dtype, pick_kernel
 from vistdesk.system.errors import VistdeskError
 
 

@@ -1,7 +1,7 @@
 import pytest
 import torch
 
-from vistdesk.inference import int8
+from vistdesk.inference.runtime import int8
 
 
 def test_an_outsized_value_costs_the_rest_of_its_row_little_precision():

@@ -1,8 +1,8 @@
 import torch
 
 from tests.inference.tiny import CPU
-from vistdesk.inference.devices import pick_kernel
-from vistdesk.inference.kernels import bounded
+from vistdesk.inference.runtime.devices import pick_kernel
+from vistdesk.inference.runtime.kernels import bounded
 
 
 def test_this_cpus_product_is_close_and_no_row_depends_on_another():

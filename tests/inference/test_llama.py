@@ -7,10 +7,10 @@ from peft import LoraConfig, get_peft_model
 from transformers import LlamaConfig, LlamaForCausalLM
 
 from tests.inference.tiny import CPU, FLOAT32, error, llama_from
-from vistdesk.inference.adapters import read_adapter
-from vistdesk.inference.devices import pick_kernel
-from vistdesk.inference.kernels import Kernel
-from vistdesk.inference.llama import Memory, Pass
+from vistdesk.inference.runtime.adapters import read_adapter
+from vistdesk.inference.runtime.devices import pick_kernel
+from vistdesk.inference.runtime.kernels import Kernel
+from vistdesk.inference.runtime.llama import Memory, Pass
 
 TOKENS = torch.tensor([3, 1, 4, 1, 5, 9, 2])
 

@@ -2,7 +2,7 @@ import pytest
 import torch
 from huggingface_hub import constants
 
-from vistdesk.inference import int8, prepared
+from vistdesk.inference.runtime import int8, prepared
 
 
 @pytest.fixture(autouse=True)

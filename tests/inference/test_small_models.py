@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import torch
 
-from vistdesk.inference.compact import load_compact, save_compact
-from vistdesk.inference.graph_layer import GraphLayer, TrainedLayers
-from vistdesk.inference.term_model import MaskedTerms, load_term_model
-from vistdesk.story.scoring import Scorer, TermSet, terms_in
+from vistdesk.inference.models.graph_layer import GraphLayer, TrainedLayers
+from vistdesk.inference.models.term_model import MaskedTerms, load_term_model
+from vistdesk.inference.runtime.compact import load_compact, save_compact
+from vistdesk.method.bridge.scoring import Scorer, TermSet, terms_in
 from vistdesk.system.folders import trained_model
 
 WORDS = ["ant", "bee", "cow", "dog"]

@@ -5,9 +5,9 @@ from transformers import Idefics3Config, Idefics3ForConditionalGeneration
 
 from tests.camera import scene
 from tests.inference.tiny import CPU, FLOAT32, error
-from vistdesk.inference.checkpoint import Checkpoint
-from vistdesk.inference.devices import pick_kernel
-from vistdesk.inference.vision import VisionEncoder
+from vistdesk.inference.runtime.checkpoint import Checkpoint
+from vistdesk.inference.runtime.devices import pick_kernel
+from vistdesk.inference.runtime.vision import VisionEncoder
 
 
 @pytest.mark.parametrize(("kernel", "tolerance"), [(FLOAT32, 1e-4), (pick_kernel(CPU), 0.08)])

@@ -2,9 +2,9 @@
 
 import torch
 
-from vistdesk.inference.checkpoint import Checkpoint
-from vistdesk.inference.kernels import Kernel
-from vistdesk.inference.llama import Llama
+from vistdesk.inference.runtime.checkpoint import Checkpoint
+from vistdesk.inference.runtime.kernels import Kernel
+from vistdesk.inference.runtime.llama import Llama
 
 CPU = torch.device("cpu")
 FLOAT32 = Kernel(CPU)

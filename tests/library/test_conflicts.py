@@ -2,8 +2,8 @@ from dataclasses import dataclass, replace
 
 import pytest
 
-from vistdesk import pipeline
 from vistdesk.library.conflicts import is_edited, loses, merged
+from vistdesk.method import pipeline
 from vistdesk.story import edits
 from vistdesk.story.value import Made, Moment, Settings, Story, Text
 

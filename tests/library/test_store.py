@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 
 from tests.scripted import tell
-from vistdesk import pipeline
 from vistdesk.library.conflicts import merged
 from vistdesk.library.migrations import migrations
 from vistdesk.library.store import Library
+from vistdesk.method import pipeline
 from vistdesk.story.edits import moved, with_sentence, with_title, without_photo
 from vistdesk.story.soundness import flaw_in
 from vistdesk.story.stretch import sentences, stretched

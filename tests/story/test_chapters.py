@@ -9,8 +9,8 @@ from tests.scripted import tell
 from vistdesk.album.gathering import copied, gather
 from vistdesk.album.photo import Photo
 from vistdesk.library.store import Library
+from vistdesk.method.write.beats import beats_of
 from vistdesk.story import edits
-from vistdesk.story.beats import beats_of
 from vistdesk.story.chapters import LONGEST, dateline, divide, times_of_day
 from vistdesk.story.stretch import length_range, sentences, stretched
 from vistdesk.story.value import new_story

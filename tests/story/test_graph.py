@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vistdesk.story.graph import END_WEIGHT, Scene, connect, heaviest_path
-from vistdesk.story.meaning import cosines, distinct
+from vistdesk.text.meaning import cosines, distinct
 
 
 def scene(photo, before, after):

@@ -3,7 +3,7 @@ import pytest
 from models.training.corpus import STRICT, parse_story, read_corpus
 from models.training.proofread import slips
 from models.training.wording import learn_wording
-from vistdesk.story.wording import wording
+from vistdesk.method.write.wording import wording
 
 STORY = """# =Bo's walk | they | warm | - | Bo
 P - | A hill. | - | *to climb | to fly

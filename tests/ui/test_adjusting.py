@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from tests.ui.user import LEFT
 from vistdesk.library.relations.store import own_triples, save_triples
 from vistdesk.library.store import Library
-from vistdesk.story.knowledge import Triple
+from vistdesk.method.bridge.knowledge import Triple
 from vistdesk.story.stretch import recommended_length
 
 

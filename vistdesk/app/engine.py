@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from vistdesk import pipeline
 from vistdesk.inference.chat.lineup import Lineup
-from vistdesk.inference.protocols import Models
 from vistdesk.library.relations.store import own_triples
+from vistdesk.method import pipeline
+from vistdesk.method.protocols import Models
 from vistdesk.story.value import Story
 from vistdesk.system.errors import is_out_of_memory
 from vistdesk.system.progress import Progress, Report

@@ -46,7 +46,7 @@ def examine() -> list[Finding]:
 
 
 def _device() -> Finding:
-    from vistdesk.inference.devices import describe, pick_device, pick_kernel
+    from vistdesk.inference.runtime.devices import describe, pick_device, pick_kernel
 
     device = pick_device("auto")
     kernel, remedy = pick_kernel(device), ""
@@ -77,7 +77,7 @@ def _models() -> list[Finding]:
 
 
 def _prepared() -> Finding:
-    from vistdesk.inference.prepared import prepared_folder
+    from vistdesk.inference.runtime.prepared import prepared_folder
 
     megabytes = sum(file.stat().st_size for file in prepared_folder().glob("*/*/*")) / 1e6
     return Finding("Int8 cache", f"{prepared_folder()} ({megabytes:.0f} MB)")

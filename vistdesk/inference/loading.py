@@ -19,13 +19,13 @@ from vistdesk.inference.chat.other_models import load_other
 from vistdesk.inference.chat.server import ServerChat
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import CAPTIONER, EMBEDDER, LANGUAGE, TRAINED
-from vistdesk.inference.prompted import PromptedCaptioner, PromptedWriter
-from vistdesk.inference.protocols import Captioner, Chat, Models
-from vistdesk.inference.remembering import RememberingCaptioner, RememberingReasoner
-from vistdesk.story.meaning import Embedder
+from vistdesk.inference.models.prompted import PromptedCaptioner, PromptedWriter
+from vistdesk.inference.models.remembering import RememberingCaptioner, RememberingReasoner
+from vistdesk.method.protocols import Captioner, Chat, Models
 from vistdesk.system.errors import VistdeskError, is_out_of_memory
 from vistdesk.system.folders import trained_model
 from vistdesk.system.progress import Progress, Report
+from vistdesk.text.meaning import Embedder
 
 log = logging.getLogger(__name__)
 
@@ -44,12 +44,12 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
 
     import torch
 
-    from vistdesk.inference.captioner import SmolVlmCaptioner
-    from vistdesk.inference.devices import describe, pick_device, pick_kernel
-    from vistdesk.inference.graph_layer import TrainedLayers
-    from vistdesk.inference.language import AdapterReasoner, AdapterWriter, LanguageModel, load_language
-    from vistdesk.inference.prepared import folder_for
-    from vistdesk.inference.term_model import load_term_model
+    from vistdesk.inference.models.captioner import SmolVlmCaptioner
+    from vistdesk.inference.models.graph_layer import TrainedLayers
+    from vistdesk.inference.models.language import AdapterReasoner, AdapterWriter, LanguageModel, load_language
+    from vistdesk.inference.models.term_model import load_term_model
+    from vistdesk.inference.runtime.devices import describe, pick_device, pick_kernel
+    from vistdesk.inference.runtime.prepared import folder_for
 
     gc.collect()  # of models that ran out of a GPU's memory
     torch.cuda.empty_cache()
@@ -112,7 +112,7 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
 
 
 def _embedder(source: str | Path, **options: Any) -> Embedder:
-    from vistdesk.inference.embedder import SentenceEmbedder
+    from vistdesk.inference.models.embedder import SentenceEmbedder
 
     _quieten_transformers()
     return SentenceEmbedder(source, **options)

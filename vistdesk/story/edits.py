@@ -13,8 +13,8 @@ from vistdesk.story.limits import MAX_PHOTOS, MAX_SENTENCE, checked
 from vistdesk.story.planning import rerouted
 from vistdesk.story.stretch import current_length, ranked_bridges
 from vistdesk.story.value import Chapter, Idea, Moment, Settings, Steering, Story, Text, tidied
-from vistdesk.story.words import stems
 from vistdesk.system.errors import VistdeskError
+from vistdesk.text.words import stems
 
 Part = Literal["photo", "bridge"]
 """A photo's own sentence, or the bridge after it."""

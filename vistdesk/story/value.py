@@ -13,7 +13,7 @@ from vistdesk.album.photo import Photo, Skipped
 from vistdesk.story.chapters import divide
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Graph, Weights
 from vistdesk.story.limits import checked
-from vistdesk.story.words import themes_in
+from vistdesk.text.words import themes_in
 
 T = TypeVar("T")
 Made = Annotated[T, "made"]

@@ -1,7 +1,7 @@
 import pytest
 
 from vistdesk.library.relations.sheet import read_sheet
-from vistdesk.story.knowledge import Triple
+from vistdesk.method.bridge.knowledge import Triple
 from vistdesk.system.errors import VistdeskError
 
 CLEAN = "road,lead to,beach\ncafé,serves,crêpes\n"

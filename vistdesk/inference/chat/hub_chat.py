@@ -16,8 +16,8 @@ from transformers import (
 )
 
 from vistdesk.inference.chat.other_models import WEIGHTS_ONLY
-from vistdesk.inference.kernels import Kernel
-from vistdesk.story.instructions import Turn
+from vistdesk.inference.runtime.kernels import Kernel
+from vistdesk.method.write.instructions import Turn
 from vistdesk.system.errors import VistdeskError
 
 

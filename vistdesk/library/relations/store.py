@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from filelock import FileLock
 
-from vistdesk.story.knowledge import Triple
+from vistdesk.method.bridge.knowledge import Triple
 from vistdesk.system.atomic import write_atomically
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import library_folder

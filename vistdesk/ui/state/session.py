@@ -17,9 +17,9 @@ from vistdesk.export.job import Job
 from vistdesk.library.relations.sheet import read_sheet
 from vistdesk.library.relations.store import Triples, own_triples, save_triples, summary
 from vistdesk.library.store import UNTITLED, Library, marked_copy
+from vistdesk.method.bridge.knowledge import Triple
 from vistdesk.story import edits
 from vistdesk.story.edits import Part
-from vistdesk.story.knowledge import Triple
 from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Progress

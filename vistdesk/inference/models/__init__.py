@@ -1,0 +1,1 @@
+"""Each model behind its protocol."""

@@ -1,0 +1,1 @@
+"""Run a transformer quickly on the device: its weights, kernels and decoder."""

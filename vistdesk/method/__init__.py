@@ -1,0 +1,1 @@
+"""How a story is made: see, plan, write and bridge, as in SCO-VIST and Stretch-VST."""

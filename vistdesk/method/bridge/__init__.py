@@ -1,0 +1,1 @@
+"""Find what more can be told between two photos, and tell it."""

@@ -1,0 +1,1 @@
+"""Find out what the photos show, and what day it was."""

@@ -1,0 +1,1 @@
+"""Write a sentence for each photo, and the titles."""

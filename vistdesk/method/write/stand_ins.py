@@ -1,0 +1,41 @@
+"""Let plain names stand in for those that the writer could not copy, and put the user's back afterwards."""
+
+import re
+from collections.abc import Iterable
+
+from vistdesk.method.write.prompts import Brief
+from vistdesk.text.words import WORD
+
+# Each is one token, so no half of one is ever judged.
+_PEOPLE = "Robin Jamie Morgan Casey Taylor Jordan Alex Sam Riley Quinn Jesse Charlie".split()
+_PLACES = "Richmond Durham Salem Perth Dover Bristol".split()
+
+
+class StandIns:
+    """The tokenizer spells a letter beyond ASCII in bytes, and the writer often gets one of them wrong."""
+
+    def __init__(self, brief: Brief, notes: Iterable[str] = ()) -> None:
+        typed = " ".join([brief.people, brief.occasion, *notes])
+        taken = " ".join([typed, brief.place, *brief.captions])
+        self._for: dict[str, str] = {}
+        for text, stand_ins in ((brief.place, _PLACES), (typed, _PEOPLE)):
+            words = (re.sub("['’]s$", "", word) for word in re.findall(WORD, text))
+            hard = [w for w in dict.fromkeys(words) if _is_hard_name(w) and w not in self._for]
+            self._for |= dict(zip(hard, (name for name in stand_ins if name not in taken), strict=False))
+
+    def put_in(self, prompt: str) -> str:
+        return _swapped(prompt, self._for)
+
+    def taken_out(self, answer: str) -> str:
+        return _swapped(answer, {stand_in: name for name, stand_in in self._for.items()})
+
+
+def _is_hard_name(word: str) -> bool:
+    return not word.islower() and any(letter.isalpha() and not letter.isascii() for letter in word)
+
+
+def _swapped(text: str, swaps: dict[str, str]) -> str:
+    if not swaps:
+        return text
+    longest_first = "|".join(map(re.escape, sorted(swaps, key=len, reverse=True)))
+    return re.sub(rf"(?<!\w)(?:{longest_first})(?!\w)", lambda found: swaps[found[0]], text)
