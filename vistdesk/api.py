@@ -89,6 +89,7 @@ def tell(
     voice: Voice = "we",
     tone: Tone = "warm",
     people: str = "",
+    about: str = "",
     place: str = "",
     occasion: str = "",
     title: str = "",
@@ -105,7 +106,8 @@ def tell(
         _among("tone", tone, Tone),
         _among("weights", weights, Weights),
     )
-    settings, engine = Settings(voice, tone, people, place, occasion, _whole("seed", seed)), _engine(Lineup(device))
+    settings = Settings(voice, tone, people, place, occasion, _whole("seed", seed), about)
+    engine = _engine(Lineup(device))
     library, staging = Library() if save else None, temporary_folder()
     album = select(paths, PhotoOptions(pick and _whole("pick", pick)), _folder(staging))
     draft = begin_story(album, StoryOptions(settings, title, length and _whole("length", length), weights))

@@ -75,7 +75,7 @@ def test_choosing_a_rival_writes_that_bridge_alone_and_shows_it(story, scripted,
 
 def test_a_bridge_that_the_user_wrote_keeps_its_words(story):
     photo, bridge = story.moments[0].photo.id, story.moments[0].bridge
-    with pytest.raises(VistdeskError, match="wrote this bridge yourself"):
+    with pytest.raises(VistdeskError, match="wrote or kept this bridge"):
         edits.with_bridge_idea(edits.with_sentence(story, photo, "bridge", "Mine."), photo, bridge.idea)
 
 
@@ -91,11 +91,10 @@ def test_a_pinned_bridge_shows_even_behind_one_that_the_user_wrote(story):
     assert story.moments.index(worst) in bridged(edits.with_bridge_idea(story, worst.photo.id, worst.bridge.idea))
 
 
-@pytest.mark.parametrize("scored", [True, False])
-def test_taking_a_photo_out_keeps_the_order_of_the_other_bridges(story, scripted, copies, scored):
+def test_taking_a_photo_out_keeps_the_order_of_the_other_bridges(story, scripted, copies):
     for turn, place in enumerate(ranked_bridges(story)[::-1], 1):
         moment = story.moments[place]
-        story = story.with_moment(replace(moment, bridge=replace(moment.bridge, turn=turn * scored, score=-turn)))
+        story = story.with_moment(replace(moment, bridge=replace(moment.bridge, turn=turn, score=-turn)))
     after = tell(edits.without_photo(story, story.moments[3].photo.id), scripted.models(), copies)
     assert [i for i in ranked_bridges(after) if i < 2] == [i for i in ranked_bridges(story) if i < 2]
 

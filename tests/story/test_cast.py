@@ -1,6 +1,6 @@
 import pytest
 
-from vistdesk.story.cast import cast_of, named_in, spelled
+from vistdesk.story.cast import cast_of, named_in, present, spelled
 
 
 @pytest.mark.parametrize(
@@ -24,3 +24,21 @@ def test_a_typed_line_becomes_a_cast(typed, read):
 
 def test_a_name_is_found_only_as_a_whole_word():
     assert [person.name for person in named_in("Tom's tomatoes, for Annabel", cast_of("Tom, Anna"))] == ["Tom"]
+
+
+@pytest.mark.parametrize(
+    ("ticked", "tagged", "note", "there"),
+    [
+        (None, (), "", ""),
+        (None, ("TOM", "Emma Smith"), "", "Emma (our daughter), Tom (Emma's dad)"),
+        (None, ("Rose Miller",), "Tom cried", "Tom (Emma's dad), Rose Miller"),
+        (None, ("Emma Smith", "Emma Jones"), "", "Emma Smith, Emma Jones"),
+        (None, ("Mia",), "", "Mia"),
+        (None, ("Tomas",), "", "Tomas"),
+        (("Mia Lee", "Gone"), ("Tom",), "Emma", "Mia Lee"),
+        (("Emma Smith", "Rose"), ("Emma Smith", "Rose", "Al"), "", "Emma (our daughter), Rose"),
+        ((), ("Tom",), "Emma", ""),
+    ],
+)
+def test_ticks_say_who_is_in_a_photo_or_else_its_file_and_note_do(ticked, tagged, note, there):
+    assert spelled(present(ticked, tagged, note, cast_of("our daughter Emma, her dad Tom, Mia Lee, Mia Wu"))) == there

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -56,13 +57,59 @@ def test_the_users_words_are_never_overwritten(story, ids, retell):
         lambda story: edits.with_caption(story, ids[0], "A boat."),
         lambda story: edits.pinned(story, ids[0], Idea("after", "to swim")),
         lambda story: edits.without_photo(story, ids[1]),
-        lambda story: edits.moved(story, ids[0], 3),
+        lambda story: edits.moved(story, ids[0], 2),
     ):
         story = retell(change(story))
         assert story.title.text == "Mine"
         texts = [sentence.text for sentence in sentences(stretched(story, len(story.moments) + 1))]
         assert texts[texts.index("My sentence.") + 1] == "My bridge."
-    assert len(sentences(stretched(story, 8))) == 8  # the bridge stays, even after the last photo
+
+
+@pytest.mark.parametrize("fix", [partial(edits.with_sentence, typed="Mine."), partial(edits.with_kept, kept=True)])
+def test_a_photo_with_its_own_bridge_moves_to_the_end_and_back(story, ids, retell, fix):
+    story = fix(stretched(story, 9), ids[0], "bridge")
+    last = retell(edits.moved(story, ids[0], 4))
+    assert (length_range(last), sentences(last)[-1].kind) == ((5, 9), "photo")
+    assert len(story_record(last, 1)["bridges"]) == 4
+    assert sentences(retell(edits.moved(last, ids[0], 0)))[1] == sentences(story)[1]
+
+
+@pytest.mark.parametrize("part", ["photo", "bridge"])
+def test_nothing_rewrites_a_kept_sentence_until_it_is_let_go(story, ids, retell, part):
+    kept = edits.with_kept(story, ids[1], part, True)
+    assert kept.settled
+    kept = retell(
+        edits.another_sentence(edits.with_caption(edits.another_story(kept), ids[1], "A boat."), ids[1], part)
+    )
+    assert 1 not in rewritten(story, kept, part)
+    assert rewritten(kept, retell(edits.with_kept(kept, ids[1], part, False)), part) == [1]
+
+
+def test_a_runner_up_trades_places_with_the_sentence_and_stays(story, ids, retell):
+    moment = story.moments[1]
+    story = story.with_moment(replace(moment, sentence=replace(moment.sentence, others=("A.", "B."))))
+    chosen = edits.with_runner_up(story, ids[1], "photo", "B.")
+    assert chosen.moments[1].sentence.others == ("A.", moment.sentence.text)
+    assert retell(edits.with_note(chosen, ids[4], "windy")).moments[1].sentence.text == "B."
+
+
+def test_a_deleted_bridge_stays_deleted_and_one_can_be_asked_for_again(story, ids, retell):
+    story = edits.without_bridge(edits.with_sentence(stretched(story, 9), ids[2], "bridge", "Mine."), ids[2])
+    again = retell(edits.another_story(story))
+    assert [s.photo for s in sentences(again) if s.kind == "bridge"] == [0, 1, 3]
+    asked = retell(edits.with_bridge(story, ids[2]))
+    assert (len(sentences(asked)), "Mine." in repr(asked)) == (9, False)
+
+
+@pytest.mark.parametrize("correct", [edits.with_note, edits.with_caption])
+def test_a_correction_reaches_the_title_and_the_bridge_that_had_it_wrong(story, ids, retell, correct):
+    story = retell(edits.with_caption(story, ids[1], "A stone cross."))
+    moment = story.moments[1]
+    wrong = replace(moment.bridge, sentence=replace(moment.bridge.sentence, generated="Beyond the cross we rested."))
+    story = replace(story.with_moment(replace(moment, bridge=wrong)), title=replace(story.title, generated="Crosses"))
+    after = retell(correct(story, ids[1], "the obelisk"))
+    assert "cross" not in f"{after.title.text} {after.moments[1].bridge.sentence.text}".lower()
+    assert retell(correct(story, ids[3], "the obelisk")).title == story.title
 
 
 def test_clearing_a_sentence_brings_back_the_writers_up_to_date(story, ids, retell):

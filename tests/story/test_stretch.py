@@ -1,25 +1,28 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from vistdesk.album.photo import Photo
-from vistdesk.story.stretch import recommended_length, sentences, stretched
+from vistdesk.story import edits
+from vistdesk.story.stretch import length_range, recommended_length, sentences, stretched
 from vistdesk.story.value import Bridge, Chapter, Moment, Story, Text
 from vistdesk.system.errors import VistdeskError
 
 
-def scored(bridges):
+def scored(gains, turns=None):
+    """Unless `turns` says otherwise, the bridge that gains most comes first."""
+    order = sorted(range(len(gains)), key=lambda i: -gains[i])
+    turns = turns or [order.index(i) + 1 for i in range(len(gains))]
+    bridges = [Bridge(str(i + 1), "idea", Text(f"b{i}"), gain, turns[i]) for i, gain in enumerate(gains)]
     moments = [
-        Moment(
-            Photo(str(i), "", 1, 1),
-            sentence=Text(f"s{i}", score=-1),
-            bridge=None if score is None else Bridge(str(i + 1), "idea", Text(f"b{i}"), score),
-        )
-        for i, score in enumerate([*bridges, None])
+        Moment(Photo(str(i), "", 1, 1), sentence=Text(f"s{i}"), bridge=bridge)
+        for i, bridge in enumerate([*bridges, None])
     ]
     return Story((Chapter(tuple(moments)),))
+
+
+def told(story, length=None):
+    return " ".join(sentence.text for sentence in sentences(stretched(story, length)))
 
 
 @given(st.lists(st.floats(-3, 0), max_size=11))
@@ -38,9 +41,20 @@ def test_the_best_bridge_comes_first_and_sits_in_its_gap():
     assert [s.text for s in sentences(stretched(scored([-2, -0.5]), 4))] == ["s0", "s1", "b1", "s2"]
 
 
-@pytest.mark.parametrize(("bridges", "length"), [([-2, -3], 3), ([-2, -0.5], 4), ([-0.4, -0.5], 5), ([], 1)])
-def test_the_recommended_length_has_the_best_mean_score(bridges, length):
-    assert recommended_length(scored(bridges)) == len(sentences(scored(bridges))) == length
+@pytest.mark.parametrize(
+    ("gains", "expected"),
+    [
+        ([-0.1, -0.2], "s0 s1 s2"),
+        ([-0.1, 0.3], "s0 s1 b1 s2"),
+        ([0.3, -0.1], "s0 b0 s1 b1 s2"),  # the first to come loses less than the second gains
+        ([0.3, -0.4], "s0 s1 s2"),
+        ([0.0, 0.2], "s0 s1 b1 s2"),
+    ],
+)
+def test_bridges_come_in_their_turn_and_stop_at_the_lowest_perplexity(gains, expected):
+    story = scored(gains, turns=[2, 1])
+    assert (told(story), recommended_length(story)) == (expected, len(expected.split()))
+    assert told(story, 4) == "s0 s1 b1 s2"
 
 
 @pytest.mark.parametrize("length", [-1, 0, 2, 6])
@@ -49,10 +63,24 @@ def test_a_length_out_of_range_is_refused_with_the_range(length):
         stretched(scored([-1, -1]), length)
 
 
-@pytest.mark.parametrize(("gains", "length"), [([-0.1, -0.2], 3), ([0.3, -0.1], 4), ([-0.1, 0.3], 5), ([0.2, 0], 4)])
-def test_scored_bridges_come_in_their_turn_and_stop_at_the_lowest_perplexity(gains, length):
-    story = scored(gains[::-1])
-    for turn, moment in zip((2, 1), story.moments, strict=False):
-        story = story.with_moment(replace(moment, bridge=replace(moment.bridge, turn=turn)))
-    assert recommended_length(story) == length
-    assert [s.text for s in sentences(stretched(story, 4))] == ["s0", "s1", "b1", "s2"]
+def test_a_deleted_bridge_is_at_no_length_and_no_other_takes_its_place():
+    story = edits.without_bridge(scored([0.5, -0.1, 0.2]), "0")
+    assert (told(story), length_range(story)) == ("s0 s1 s2 b2 s3", (4, 6))
+    assert told(story, 6) == "s0 s1 b1 s2 b2 s3"
+    with pytest.raises(VistdeskError, match="without its deleted bridges, the story has at most 6"):
+        stretched(story, 7)
+    assert told(edits.with_bridge(story, "0")) == "s0 b0 s1 s2 b2 s3"
+
+
+def test_an_added_bridge_joins_those_that_are_shown_and_is_the_last_to_go():
+    story = edits.with_bridge(scored([0.5, -0.1, -0.2]), "2")
+    assert (told(story), told(story, 5)) == ("s0 b0 s1 s2 b2 s3", "s0 s1 s2 b2 s3")
+    with pytest.raises(VistdeskError, match="this one is the last"):
+        edits.with_bridge(story, "3")
+
+
+def test_the_users_own_bridge_never_follows_the_last_photo_and_comes_back_with_a_gap():
+    story = edits.with_sentence(scored([0.5, 0.4]), "0", "bridge", "mine")
+    last = edits.moved(story, "0", 2)
+    assert (length_range(last), told(last, 5)) == ((3, 4), "s1 b1 s2 s0")
+    assert told(edits.moved(last, "0", 0), 5) == "s0 mine s1 b1 s2"

@@ -14,6 +14,18 @@ class UnreadableError(Exception):
     """A file is not a usable photo. The message is the reason."""
 
 
+Box = tuple[float, float, float, float]
+"""A part of a picture: its left, top, right and bottom, as shares of the width and the height."""
+WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
+
+
+@dataclass(frozen=True)
+class Crop:
+    box: Box
+    whole: tuple[int, int]
+    """The size without the crop. Both are of the photo as the user turned it."""
+
+
 @dataclass(frozen=True)
 class Photo:
     id: str
@@ -40,6 +52,9 @@ class Photo:
     """The names that the owner gave its faces in another program."""
     landmark: str = ""
     """The well-known sight that it shows. The user can change it."""
+    crop: Crop | None = None
+    """The size counts it, and the display copy does not."""
+    brightened: bool = False
 
     @property
     def day(self) -> date | None:
@@ -59,7 +74,16 @@ class Photo:
 
     def turned(self, quarters: int) -> "Photo":
         width, height = (self.height, self.width) if quarters % 2 else (self.width, self.height)
-        return replace(self, width=width, height=height, turns=(self.turns + quarters) % 4)
+        crop = self.crop
+        for _ in range(quarters % 4):
+            crop = crop and Crop((1 - crop.box[3], crop.box[0], 1 - crop.box[1], crop.box[2]), crop.whole[::-1])
+        return replace(self, width=width, height=height, turns=(self.turns + quarters) % 4, crop=crop)
+
+    def cropped(self, box: Box) -> "Photo":
+        """The box is of the whole photo, whatever crop it had."""
+        whole = self.crop.whole if self.crop else (self.width, self.height)
+        width, height = (max(round(side * (box[i + 2] - box[i])), 1) for i, side in enumerate(whole))
+        return replace(self, width=width, height=height, crop=None if box == WHOLE else Crop(box, whole))
 
 
 @dataclass(frozen=True)

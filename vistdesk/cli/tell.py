@@ -34,6 +34,7 @@ from vistdesk.system.errors import VistdeskError
 )
 @click.option("--tone", type=click.Choice(get_args(Tone), case_sensitive=False), default="warm", help="Default: warm.")
 @click.option("--people", default="", help='Who was there, such as "my sister Maya".')
+@click.option("--about", default="", help="A few sentences about the day, for the story to tell.")
 @click.option("--place", default="", help="Where it was.")
 @click.option("--occasion", default="", help="What it was. Default: the writer names it.")
 @click.option("--title", default="", help="Default: the writer gives one.")

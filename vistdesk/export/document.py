@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from vistdesk.album.copies import open_copy
+from vistdesk.album.copies import open_photo
 from vistdesk.album.photo import Photo
 from vistdesk.story.chapters import dateline
 from vistdesk.story.stretch import sentences
@@ -82,7 +82,7 @@ def document_of(story: Story, copies: Path, side: int = 1600) -> Document:
 
 def picture_of(photo: Photo, copies: Path, side: int, most_bytes: float = _BYTES) -> Picture:
     try:
-        whole = open_copy(copies / photo.copy, photo.turns, side)
+        whole = open_photo(photo, copies, side)
     except OSError as error:
         raise missing_copy(photo, copies) from error
     whole.info.clear()

@@ -169,7 +169,7 @@ def _with_occasion(story: Story, c: int, models: Models, copies: Path) -> Story:
 
 def _bridge(story: Story, models: Models, relations: tuple[Triple, ...]) -> Steps:
     last = story.moments[-1]
-    if last.bridge and last.bridge.sentence.edited is None:
+    if last.bridge and not last.bridge.sentence.is_fixed:
         story = story.with_moment(replace(last, bridge=None))
     gaps = list(gaps_of(story, beats_of(story, models.embedder)))
     shown = shown_in(story)

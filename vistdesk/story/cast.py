@@ -1,6 +1,7 @@
 """The people of a story: read them from the line that the owner typed, and tell who is in a photo."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -51,6 +52,40 @@ def spelled(cast: Iterable[Person]) -> str:
 
 def named_in(text: str, cast: Sequence[Person]) -> tuple[Person, ...]:
     return tuple(p for p in cast if p.name != "me" and re.search(rf"(?<!\w){re.escape(p.name)}(?!\w)", text))
+
+
+def present(
+    ticked: Sequence[str] | None, tagged: Sequence[str], note: str, cast: Sequence[Person]
+) -> tuple[Person, ...]:
+    """Who is in one photo: those whom the user ticked or, with None, those tagged in its file or named in its note.
+
+    They come in the cast's order. A tagged person whom the cast lacks follows, without a relation.
+    """
+    in_file = [_recognised(name, tagged, cast) for name in tagged]
+    if ticked is None:
+        there = [*in_file, *named_in(note, cast)]
+    else:
+        there = [person for person in cast if _words(person.name) in map(_words, ticked)]
+        there += [person for name, person in zip(tagged, in_file, strict=True) if name in ticked]
+    return tuple(person for person in dict.fromkeys([*cast, *in_file]) if person in there)
+
+
+def _recognised(name: str, tagged: Sequence[str], cast: Sequence[Person]) -> Person:
+    """A file's "Emma Smith" is the cast's "Emma", unless either has two of that name."""
+    if same := [person for person in cast if _words(person.name) == _words(name)]:
+        return same[0]
+    alike = [person for person in cast if _begin_alike(person.name, name)]
+    if len(alike) == 1 and sum(_begin_alike(alike[0].name, other) for other in set(tagged)) == 1:
+        return alike[0]
+    return Person(name)
+
+
+def _begin_alike(first: str, second: str) -> bool:
+    return bool(pairs := list(zip(_words(first), _words(second), strict=False))) and all(a == b for a, b in pairs)
+
+
+def _words(name: str) -> list[str]:
+    return unicodedata.normalize("NFC", name.casefold()).split()
 
 
 def _read(words: str) -> tuple[str, str, bool]:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from vistdesk.album.photo import Photo
+from vistdesk.album.photo import Box, Photo
 from vistdesk.album.pick.picks import MAX_COMPANIONS
 from vistdesk.story.chapters import divide
 from vistdesk.story.graph import Weights
 from vistdesk.story.limits import MAX_PHOTOS, MAX_SENTENCE, checked
 from vistdesk.story.planning import rerouted
-from vistdesk.story.stretch import current_length, ranked_bridges
+from vistdesk.story.stretch import current_length, is_bridged, ranked_bridges
 from vistdesk.story.value import Chapter, Idea, Moment, Settings, Steering, Story, Text, tidied
 from vistdesk.system.errors import VistdeskError
 from vistdesk.text.words import stems
@@ -36,11 +36,24 @@ def with_sentence(story: Story, photo: str, part: Part, typed: str) -> Story:
     return _owed(_with_text(story, photo, part, _edited(old, checked("sentence", typed, MAX_SENTENCE))), old, typed)
 
 
+def with_runner_up(story: Story, photo: str, part: Part, sentence: str) -> Story:
+    """Take another of the writer's sentences. The one that stood becomes a runner-up."""
+    old = text_of(story.moment(photo), part)
+    return story if old.edited is not None else _with_text(story, photo, part, _swapped(old, sentence))
+
+
+def with_kept(story: Story, photo: str, part: Part, kept: bool) -> Story:
+    """A sentence that was kept may have fallen behind, so letting it go gives the writer work."""
+    old = text_of(story.moment(photo), part)
+    if kept == old.kept or not old.text:
+        return story
+    story = _with_text(story, photo, part, replace(old, kept=kept))
+    return story if kept else _unsettled(story)
+
+
 def another_sentence(story: Story, photo: str, part: Part) -> Story:
     old = text_of(story.moment(photo), part)
-    return (
-        story if old.edited is not None else _unsettled(_with_text(story, photo, part, replace(old, draw=old.draw + 1)))
-    )
+    return story if old.is_fixed else _unsettled(_with_text(story, photo, part, replace(old, draw=old.draw + 1)))
 
 
 def another_story(story: Story) -> Story:
@@ -56,35 +69,74 @@ def with_weights(story: Story, weights: Weights) -> Story:
     return story if weights == story.weights else _unsettled(replace(story, weights=weights))
 
 
+def with_bridge(story: Story, photo: str) -> Story:
+    """Show a bridge after this photo, beside those that are shown. If there is none, the writer is asked for one."""
+    moment = story.moment(photo)
+    if moment is story.moments[-1]:
+        raise VistdeskError("A linking sentence stands between two photos, and this one is the last.")
+    return _showing(story, replace(moment, gap="wanted"))
+
+
+def without_bridge(story: Story, photo: str) -> Story:
+    """No other takes its place, and no length brings it back. The user's own words go with it."""
+    moment = story.moment(photo)
+    length = current_length(story) - is_bridged(story, photo)
+    bridge = moment.bridge if moment.bridge and not moment.bridge.sentence.is_fixed else None
+    return replace(story.with_moment(replace(moment, gap="deleted", bridge=bridge)), chosen_length=length)
+
+
 def with_bridge_idea(story: Story, photo: str, idea: str) -> Story:
     """Show the bridge after this photo, and have it express this idea. With none, the scorer chooses again."""
     moment = story.moment(photo)
-    if not moment.bridge or moment.bridge.chosen == idea:
+    if not moment.bridge or moment.bridge.chosen == idea or moment is story.moments[-1]:
         return story
-    if moment.bridge.sentence.edited is not None:
-        raise VistdeskError("You wrote this bridge yourself. Clear it in the Story view to have another written.")
-    place, bridge = story.moments.index(moment), replace(moment.bridge, chosen=idea)
-    length = current_length(story)
-    length += bool(idea) and ranked_bridges(story).index(place) >= length - len(story.moments)
-    if not idea and bridge.rivals and bridge.rivals[0].idea != bridge.idea:
+    if moment.bridge.sentence.is_fixed:
+        raise VistdeskError("You wrote or kept this bridge. Let it go in the Story view to have another written.")
+    bridge = replace(moment.bridge, chosen=idea)
+    if idea:
+        gap = "open" if moment.gap == "deleted" else moment.gap
+        return replace(_showing(story, replace(moment, bridge=bridge, gap=gap)), settled=False)
+    if bridge.rivals and bridge.rivals[0].idea != bridge.idea:
         bridge = replace(bridge, sentence=replace(bridge.sentence, basis=""))
-    story = story.with_moment(replace(moment, bridge=bridge))
-    needed = len(story.moments) + ranked_bridges(story).index(place) + 1 if idea else 0
-    return replace(story, settled=False, chosen_length=max(length, needed))
+    length = current_length(story)
+    return replace(story.with_moment(replace(moment, bridge=bridge)), settled=False, chosen_length=length)
 
 
 def with_caption(story: Story, photo: str, typed: str) -> Story:
     moment = story.moment(photo)
-    return _changed(story, replace(moment, caption=_edited(moment.caption, checked("caption", typed))))
+    caption = _edited(moment.caption, checked("caption", typed))
+    return _corrected(story, replace(moment, caption=caption), caption.text)
 
 
 def with_note(story: Story, photo: str, typed: str) -> Story:
-    return _changed(story, replace(story.moment(photo), note=checked("note", typed)))
+    note = checked("note", typed)
+    return _corrected(story, replace(story.moment(photo), note=note), note)
+
+
+def with_landmark(story: Story, photo: str, typed: str) -> Story:
+    """No words say that the photo shows no sight."""
+    moment, name = story.moment(photo), checked("sight", typed)
+    return _changed(story, replace(moment, landmark=None if name == moment.photo.landmark else name))
+
+
+def with_people(story: Story, photo: str, names: Iterable[str]) -> Story:
+    """Say who is in the photo. From then on, its file and its note tick nobody."""
+    return _changed(story, replace(story.moment(photo), people=tuple(dict.fromkeys(names))))
 
 
 def turned(story: Story, photo: str, quarters: int) -> Story:
     moment = story.moment(photo)
     return _changed(story, replace(moment, photo=moment.photo.turned(quarters)))
+
+
+def cropped(story: Story, photo: str, box: Box) -> Story:
+    moment = story.moment(photo)
+    return story.with_moment(replace(moment, photo=moment.photo.cropped(box)))
+
+
+def brightened(story: Story, photo: str, wanted: bool) -> Story:
+    moment = story.moment(photo)
+    return story.with_moment(replace(moment, photo=replace(moment.photo, brightened=wanted)))
 
 
 def with_photos(
@@ -108,13 +160,10 @@ def with_photos(
 
 
 def without_photo(story: Story, photo: str) -> Story:
-    gone, rest = story.moment(photo), [moment for moment in story.moments if moment.photo.id != photo]
+    rest = [moment for moment in story.moments if moment.photo.id != photo]
     if not rest:
         raise VistdeskError("A story needs at least one photo. Add another first, or delete the story.")
-    only_its = set(stems(gone.caption.text)) - set(stems(" ".join(moment.caption.text for moment in rest)))
-    if only_its & set(stems(story.title.generated)):
-        story = replace(story, title=replace(story.title, basis=""))
-    return arranged(story, rest)
+    return arranged(_doubting_titles(story, _only_in(story, photo)), rest)
 
 
 def without_companion(story: Story, photo: str, companion: str) -> Story:
@@ -176,6 +225,48 @@ def _edited(old: Text, typed: str) -> Text:
     return replace(old, edited=typed if typed and typed != old.generated else None)
 
 
+def _swapped(old: Text, words: str) -> Text:
+    others = tuple(old.generated if other == words else other for other in old.others)
+    return replace(old, generated=words, others=others)
+
+
+def _showing(story: Story, moment: Moment) -> Story:
+    """With this moment, at a length that has its bridge."""
+    length = current_length(story) + (not is_bridged(story, moment.photo.id))
+    story = story.with_moment(moment)
+    if not moment.bridge:
+        return replace(story, settled=False, chosen_length=length)
+    needed = len(story.moments) + ranked_bridges(story).index(story.moments.index(moment)) + 1
+    return replace(story, chosen_length=max(length, needed))
+
+
+def _corrected(story: Story, moment: Moment, said: str) -> Story:
+    """The user has `said` what a photo shows. A title or a bridge that calls it something else is written again."""
+    if moment == story.moment(moment.photo.id):
+        return story
+    doubted = _only_in(story, moment.photo.id) - set(stems(said))
+    story = _doubting_titles(_changed(story, moment), doubted)
+    for other in story.moments:
+        if (bridge := other.bridge) and moment.photo.id in (other.photo.id, bridge.to):
+            story = _with_text(story, other.photo.id, "bridge", _doubting(bridge.sentence, doubted))
+    return story
+
+
+def _only_in(story: Story, photo: str) -> set[str]:
+    """The stems that this photo's caption and note have, and no other's."""
+    told = {moment.photo.id: set(stems(f"{moment.caption.text} {moment.note}")) for moment in story.moments}
+    return told.pop(photo).difference(*told.values())
+
+
+def _doubting_titles(story: Story, doubted: set[str]) -> Story:
+    chapters = tuple(replace(chapter, heading=_doubting(chapter.heading, doubted)) for chapter in story.chapters)
+    return replace(story, title=_doubting(story.title, doubted), chapters=chapters)
+
+
+def _doubting(text: Text, doubted: set[str]) -> Text:
+    return replace(text, basis="") if doubted.intersection(stems(text.generated)) else text
+
+
 def _owed(story: Story, old: Text, typed: str) -> Story:
     """While the user's words stood, the writer's were not kept up to date."""
     return _unsettled(story) if old.edited is not None and not typed.strip() else story
@@ -205,11 +296,11 @@ def arranged(story: Story, moments: list[Moment]) -> Story:
 
 
 def _followed_by(moment: Moment, to: str) -> Moment:
-    """Of a bridge to another photo, only the user's own words stay."""
+    """Of a bridge to another photo, only words that the user wrote or keeps stay."""
     bridge = moment.bridge
     if not bridge or bridge.to == to:
         return moment
-    return replace(moment, bridge=None if bridge.sentence.edited is None else replace(bridge, chosen="", rivals=()))
+    return replace(moment, bridge=replace(bridge, chosen="", rivals=()) if bridge.sentence.is_fixed else None)
 
 
 def _chaptered(moments: list[Moment], old: Sequence[Chapter]) -> tuple[Chapter, ...]:

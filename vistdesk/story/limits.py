@@ -4,8 +4,12 @@ from vistdesk.system.errors import VistdeskError
 
 MAX_PHOTOS = 200
 MAX_DETAIL = 200
-"""The most characters in the people, place, occasion or title, or in a caption, note or idea."""
+"""The most characters in the place, occasion or title, or in a caption, note or idea."""
+MAX_PEOPLE = 400
+MAX_ABOUT = 600
 MAX_SENTENCE = 1000
+LEAST_CROP = 0.05
+"""Of a photo's width and of its height."""
 
 
 def checked(name: str, typed: str, limit: int = MAX_DETAIL) -> str:

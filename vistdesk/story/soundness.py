@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import msgspec
 
-from vistdesk.album.photo import Photo
+from vistdesk.album.photo import Crop, Photo
 from vistdesk.album.pick.picks import MAX_COMPANIONS
 from vistdesk.story.chapters import LONGEST
-from vistdesk.story.limits import MAX_DETAIL, MAX_PHOTOS, MAX_SENTENCE
+from vistdesk.story.limits import LEAST_CROP, MAX_ABOUT, MAX_DETAIL, MAX_PEOPLE, MAX_PHOTOS, MAX_SENTENCE
 from vistdesk.story.value import Chapter, Moment, Story
 
 _LONGEST_TEXT = 4096
@@ -28,8 +28,10 @@ def _checks(story: Story) -> Iterator[tuple[str, bool]]:
     yield f"it has {count:,} photos, and a story holds 1 to {MAX_PHOTOS}", 1 <= count <= MAX_PHOTOS
     yield "a chapter is empty or too long", all(1 <= len(chapter.moments) <= LONGEST for chapter in story.chapters)
     yield "a text or a number is too long", _is_bounded(msgspec.to_builtins(story))
-    details = (story.settings.people, story.settings.place, story.settings.occasion, story.title.text)
+    details = (story.settings.place, story.settings.occasion, story.title.text)
     yield "a detail is too long", max(map(len, details)) <= MAX_DETAIL
+    yield "its list of people is too long", len(story.settings.people) <= MAX_PEOPLE
+    yield "its text about the day is too long", len(story.settings.about) <= MAX_ABOUT
     yield "a photo comes twice", len({moment.photo.id[:12] for moment in story.moments}) == count
     yield "a photo's facts are impossible", all(map(_is_possible, story.photos))
     yield "a photo has too much beside it", all(map(_is_modest, story.moments))
@@ -56,6 +58,16 @@ def _is_possible(photo: Photo) -> bool:
         and (not photo.taken or 1 < photo.taken.year < 9999)
         and abs(north) <= 90
         and abs(east) <= 180
+        and (not photo.crop or _is_within(photo.crop))
+    )
+
+
+def _is_within(crop: Crop) -> bool:
+    left, top, right, bottom = crop.box
+    return (
+        all(0 <= edge <= 1 for edge in crop.box)
+        and min(right - left, bottom - top) > LEAST_CROP / 2  # room for rounding
+        and all(0 < side < 2**31 for side in crop.whole)
     )
 
 

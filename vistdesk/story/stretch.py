@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from statistics import fmean
 from typing import Literal
 
-from vistdesk.story.value import Bridge, Story
+from vistdesk.story.value import Bridge, Moment, Story
 from vistdesk.system.errors import VistdeskError
 
 
@@ -18,9 +17,9 @@ class Sentence:
 
 
 def ranked_bridges(story: Story) -> list[int]:
-    """The photos that a bridge follows: first where the user wrote it or chose its idea, and then each in its turn."""
-    bridges = _in_turn(story)
-    return sorted(bridges, key=lambda i: bridges[i].sentence.edited is None and not bridges[i].chosen)
+    """The photos that a bridge follows: first those that the user asked for, and then each in its turn."""
+    moments = story.moments
+    return sorted(_in_turn(story), key=lambda i: not _is_asked_for(moments[i]))
 
 
 def length_range(story: Story) -> tuple[int, int]:
@@ -28,13 +27,8 @@ def length_range(story: Story) -> tuple[int, int]:
 
 
 def recommended_length(story: Story) -> int:
-    """The shortest length with the lowest perplexity or, if the writer scored the bridges, the highest mean score."""
-    bridges = _in_turn(story).values()
-    if any(bridge.turn for bridge in bridges):
-        merits = list(accumulate((bridge.score for bridge in bridges if bridge.turn), initial=0.0))
-    else:
-        scores = [*(moment.sentence.score for moment in story.moments), *(bridge.score for bridge in bridges)]
-        merits = [fmean(scores[:length]) for length in range(len(story.moments), len(scores) + 1)]
+    """The shortest length with the lowest perplexity."""
+    merits = list(accumulate((bridge.score for bridge in _in_turn(story).values()), initial=0.0))
     return len(story.moments) + merits.index(max(merits))
 
 
@@ -60,6 +54,10 @@ def stretched(story: Story, length: int | None) -> Story:
     shortest, longest = length_range(story)
     if not shortest <= length <= longest:  # an untold story has no bridges yet
         check_length(length, len(story.moments))
+        if length > (most := len(story.moments) + len(_open_gaps(story))):
+            raise VistdeskError(
+                f"The length {length} is out of range: without its deleted bridges, the story has at most {most}."
+            )
     return replace(story, chosen_length=length)
 
 
@@ -74,6 +72,22 @@ def sentences(story: Story) -> list[Sentence]:
     return found
 
 
+def is_bridged(story: Story, photo: str) -> bool:
+    """Whether a bridge follows this photo at the current length."""
+    place = story.moments.index(story.moment(photo))
+    return any((sentence.kind, sentence.photo) == ("bridge", place) for sentence in sentences(story))
+
+
+def _open_gaps(story: Story) -> dict[int, Moment]:
+    """The last photo has no gap. It may hold the user's own bridge, unseen, until a photo follows it again."""
+    return {i: moment for i, moment in enumerate(story.moments[:-1]) if moment.gap != "deleted"}
+
+
 def _in_turn(story: Story) -> dict[int, Bridge]:
-    bridges = [(i, moment.bridge) for i, moment in enumerate(story.moments) if moment.bridge]
-    return dict(sorted(bridges, key=lambda entry: (entry[1].turn, -entry[1].score)))
+    bridges = [(i, moment.bridge) for i, moment in _open_gaps(story).items() if moment.bridge]
+    return dict(sorted(bridges, key=lambda entry: entry[1].turn))
+
+
+def _is_asked_for(moment: Moment) -> bool:
+    bridge = moment.bridge
+    return moment.gap == "wanted" or bool(bridge and (bridge.chosen or bridge.sentence.is_fixed))

@@ -12,7 +12,7 @@ from typing import Annotated, Literal, TypeVar
 from vistdesk.album.photo import Photo, Skipped
 from vistdesk.story.chapters import divide
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Graph, Weights
-from vistdesk.story.limits import checked
+from vistdesk.story.limits import MAX_ABOUT, MAX_PEOPLE, checked
 from vistdesk.text.words import themes_in
 
 T = TypeVar("T")
@@ -60,8 +60,13 @@ class Text:
     def text(self) -> str:
         return self.generated if self.edited is None else self.edited
 
+    @property
+    def is_fixed(self) -> bool:
+        """Whether the user wrote it or keeps it."""
+        return self.edited is not None or self.kept
+
     def is_stale(self, basis: str) -> bool:
-        return self.edited is None and not self.kept and self.basis != basis
+        return not self.is_fixed and self.basis != basis
 
 
 @dataclass(frozen=True)
@@ -222,7 +227,8 @@ def tidied(settings: Settings) -> Settings:
     """The settings with what the user typed checked, and free of stray spaces."""
     return replace(
         settings,
-        people=checked("list of people", settings.people),
+        people=checked("list of people", settings.people, MAX_PEOPLE),
         place=checked("place", settings.place),
         occasion=checked("occasion", settings.occasion),
+        about=checked("text about the day", settings.about, MAX_ABOUT),
     )

@@ -59,7 +59,7 @@ def story_record(story: Story, story_id: int | None) -> dict[str, Any]:
                 "shown_from": shortest + ranked.index(i) + 1,
             }
             for i, moment in enumerate(story.moments)
-            if moment.bridge
+            if moment.bridge and i in ranked
         ],
         "photos": [
             photo_record(m.photo, m.companions)

@@ -45,8 +45,8 @@ def planned_bridges(
 
 def needs_another_idea(bridge: Bridge, shown: Sequence[Shown]) -> bool:
     """Whether the user chose another, or it links a thing that no photo shows any more."""
-    if bridge.chosen or bridge.sentence.edited is not None:
-        return bridge.sentence.edited is None and bridge.chosen != bridge.idea
+    if bridge.chosen or bridge.sentence.is_fixed:
+        return not bridge.sentence.is_fixed and bridge.chosen != bridge.idea
     things = bridge.idea.split(JOINT)[::2] if _source_of(bridge, bridge.idea) != "commonsense" else []
     return not all(any(naming_stems(thing) <= photo for photo in shown) for thing in things)
 
