@@ -42,6 +42,33 @@ def test_what_a_query_finds(library, query, found):
     assert library.find(query) == found
 
 
+@pytest.mark.parametrize(
+    ("title", "query", "hit"),
+    [
+        ("京都から東へ", "東京", None),
+        ("夏の東京旅行", "東京", "東京"),
+        ("我们在冰島的夏天看到了很多很多的海鹦", "们在冰島的夏天看到了很多很多的", "们在冰島的夏天看到了很多很多的"),
+        ("ไปเที่ยวทะเลกัน", "ทะเล", "ทะเล"),
+        ("ガラス", "カラス", None),
+        ("서울에서", "서울", "서울에서"),
+        ("दुनिया", "दिन", None),
+        ("अच्छा दिन", "दिन", "दिन"),
+        ("رِحْلَة", "رحلة", "رِحْلَة"),
+        ("שָׁלוֹם", "שלום", "שָׁלוֹם"),
+        ("Happy😀day", "😀", "😀"),
+        ("Happy 😎", "😀", None),
+        ("We ❤️ Rome", "❤", "❤️"),
+        ("🇫🇷🇮🇹", "🇮🇹", "🇮🇹"),
+        ("Part a⑴", "a⑴", "a⑴"),
+        ("Part b", "a⑴", None),
+    ],
+)
+def test_words_of_every_script_are_found_whole_and_marked(draft, copies, title, query, hit):
+    Library().add(with_title(draft, title), copies)
+    marked = ["".join(title[slice(*span)] for span in e.title.hits) for e in Library().entries(query=query)]
+    assert marked == ([hit] if hit else [])
+
+
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
 @given(st.text(st.characters(exclude_categories=["Cs"]) | st.sampled_from("\"'*^():-+ ⑴½_"), max_size=12))
 def test_no_query_is_an_error_and_a_title_finds_itself(library, draft, query):

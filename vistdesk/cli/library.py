@@ -1,4 +1,4 @@
-"""The commands that show, list and delete saved stories."""
+"""The commands that show, list and delete saved stories, and the people in them."""
 
 import click
 
@@ -6,7 +6,9 @@ from vistdesk.cli.options import json_option, length_option, story_id_argument
 from vistdesk.cli.output import echo_json, print_story
 from vistdesk.library.search import Marked
 from vistdesk.library.store import Library
+from vistdesk.story.cast import spelled
 from vistdesk.story.stretch import stretched
+from vistdesk.system.errors import VistdeskError
 
 
 @click.command()
@@ -59,8 +61,19 @@ def delete(story_id: int, yes: bool) -> None:
     title = library.get(story_id).title.text
     if yes or click.confirm(f"Delete story {story_id}, “{title}”, for good?", abort=True, err=True):
         library.set_deleted(story_id, True)
-        later = "" if library.tidy() else " Its copies of the photos go when the last window closes."
+        later = "" if library.tidy() else " Its words and photos are erased when the last window closes."
         click.echo(f"Deleted story {story_id}.{later}", err=True)
+
+
+@click.command()
+@click.option("--forget", metavar="NAME", multiple=True, help="Forget this person. May be repeated.")
+def people(forget: tuple[str, ...]) -> None:
+    """List the people whom the library remembers, the last remembered first."""
+    library = Library()
+    if strangers := [name for name in forget if not library.forget(name)]:
+        raise VistdeskError(f"The library remembers nobody called {' or '.join(strangers)}.")
+    for person in library.people():
+        click.echo(spelled([person]))
 
 
 def _highlighted(marked: Marked) -> str:

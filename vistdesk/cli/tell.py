@@ -18,6 +18,7 @@ from vistdesk.cli.output import print_story, warn_of_skipped
 from vistdesk.cli.progress_bar import progress_bar, warn
 from vistdesk.inference.chat.lineup import DEVICES, Lineup
 from vistdesk.library.store import Library
+from vistdesk.story.cast import cast_of
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.value import Settings, Tone, Voice
 from vistdesk.system.errors import VistdeskError
@@ -112,6 +113,8 @@ def tell(
             story_id = None
             try:
                 story_id = library.add(story, copies) if library else None
+                if library:
+                    library.remember(*cast_of(story.settings.people))
             finally:  # a story that cannot be saved is still shown
                 print_story(story, story_id, as_json or each, timings=timings, device=engine.device)
         if story_id:

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,6 +21,7 @@ from vistdesk.library.stale_log import count_write, writes
 from vistdesk.library.store import Library
 from vistdesk.system.atomic import sync_folder, write_atomically
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import Progress, Report, unreported
 
 SUFFIX = ".vistdesk-backup"
 
@@ -40,12 +41,18 @@ class Contents:
         return f"{_counted(self.stories, 'story', 'stories')} and {_counted(self.photos, 'photo', 'photos')}"
 
     @property
+    def restored(self) -> str:
+        """What the user is told after a restore."""
+        aside = f"What the library held before is in {readable_path(self.set_aside)}." if self.set_aside else ""
+        return " ".join(filter(None, [f"Restored {self}.", aside, self.caution]))
+
+    @property
     def caution(self) -> str:
         photos = _counted(self.lacking, "more photo is", "more photos are")
         return f"{photos} missing or damaged. Add the originals to a new story to mend that." * bool(self.lacking)
 
 
-def back_up(library: Library, target: Path, report: Callable[[str, int, int], object] | None = None) -> Contents:
+def back_up(library: Library, target: Path, report: Report = unreported) -> Contents:
     """Write the stories, their display copies, the people and the relations. It replaces only an older backup."""
     with _explained(f"The backup {readable_path(target)} could not be written"):
         target = _writable(target, library.folder)
@@ -58,8 +65,7 @@ def back_up(library: Library, target: Path, report: Callable[[str, int, int], ob
             snapshots.pack_relations(copy, library.folder)
             names, packed = names_in(copy), 0
             for done, name in enumerate(sorted(names)):
-                if report:
-                    report("Backing up", done, len(names))
+                report(Progress("backup", done, len(names)))
                 with suppress(FileNotFoundError):
                     if is_display_copy(content := (library.copies / name).read_bytes()):
                         snapshots.pack(copy, name, content)

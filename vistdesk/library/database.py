@@ -144,8 +144,7 @@ class LibraryFile:
 
     def _ways_out(self) -> str:
         return (
-            "restore a backup with `vistdesk restore FILE`. "
-            f"To begin a new library, move the folder {self.folder} aside."
+            f"restore a backup (`vistdesk restore FILE`). To begin a new library, move the folder {self.folder} aside."
         )
 
 

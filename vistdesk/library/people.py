@@ -1,10 +1,12 @@
 """The people whom the library remembers, so that each is typed once."""
 
+import sqlite3
 import unicodedata
+from collections.abc import Collection
 
 from sqlite_utils import Database
 
-from vistdesk.story.cast import Person
+from vistdesk.story.cast import Person, cast_of
 from vistdesk.story.limits import checked
 from vistdesk.system.errors import VistdeskError
 
@@ -31,6 +33,22 @@ def remember(db: Database, person: Person) -> None:
 
 def forget(db: Database, name: str) -> bool:
     return bool(db.execute("DELETE FROM people WHERE key = ?", [_key(checked("name", name))]).rowcount)
+
+
+def forget_with(connection: sqlite3.Connection, stories: Collection[int]) -> None:
+    """Forget those who are in these stories and in no other."""
+    if leaving := _cast_keys(connection, "IN", stories):
+        leaving -= _cast_keys(connection, "NOT IN", stories)
+        connection.executemany("DELETE FROM people WHERE key = ?", [(key,) for key in leaving])
+
+
+def _cast_keys(connection: sqlite3.Connection, test: str, stories: Collection[int]) -> set[str]:
+    rows = connection.execute(
+        "SELECT DISTINCT json_extract(story, '$.settings.people') FROM stories "
+        f"WHERE id {test} (SELECT value FROM json_each(?)) AND json_valid(story)",
+        [str(list(stories))],
+    )
+    return {_key(person.name) for (line,) in rows for person in cast_of(line or "")}
 
 
 def _key(name: str) -> str:

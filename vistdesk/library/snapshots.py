@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from vistdesk.album.copies import is_display_copy
+from vistdesk.library import people
 from vistdesk.library.connections import connect, has_table
 from vistdesk.library.copies import Copies, names_in, story_keys
 from vistdesk.system.atomic import sync_folder, write_atomically
@@ -56,6 +57,8 @@ def draft_of(source: sqlite3.Connection, target: Path) -> Iterator[tuple[Path, s
 
 
 def drop_stories(connection: sqlite3.Connection, ids: Collection[int]) -> None:
+    if has_table(connection, "people"):
+        people.forget_with(connection, ids)
     for table, column in (("search", "rowid"), ("copies", "story"), ("stories", "id")):
         connection.executemany(f"DELETE FROM {table} WHERE {column} = ?", [(story_id,) for story_id in ids])
     connection.execute("INSERT INTO search (search) VALUES ('rebuild')")  # FTS5 only marks a term as deleted

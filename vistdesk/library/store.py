@@ -167,7 +167,7 @@ class Library:
 
     @contextmanager
     def let_go(self) -> Iterator[None]:
-        """Leave `open_for_undo` for a while, as a window must to restore a backup."""
+        """Leave `open_for_undo` for a while, as a window must to restore a backup. Only the thread that entered may."""
         with ExitStack() as stack:
             for windows in self._holds:
                 windows.release()

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from vistdesk.story.value import Story
 
 Stage = Literal[
-    "wait", "find", "read", "choose", "copy", "import",
+    "wait", "find", "read", "choose", "copy", "import", "backup", "restore",
     "download", "load", "see", "infer", "plan", "write", "bridge", "title",
 ]  # fmt: skip
 
@@ -20,6 +20,8 @@ _STAGES: dict[Stage, tuple[str, float, float]] = {
     "choose": ("Choosing the photos", 0.0, 1.0),
     "copy": ("Bringing the photos in", 0.0, 1.0),
     "import": ("Importing the story", 0.0, 0.0),
+    "backup": ("Backing up the library", 0.0, 1.0),
+    "restore": ("Restoring the library", 0.0, 0.0),
     "download": ("Downloading the models", 0.0, 1.0),
     "load": ("Loading the models", 0.0, 0.0),
     "see": ("Looking at the photos", 0.0, 0.33),

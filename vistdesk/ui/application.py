@@ -14,14 +14,13 @@ from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from vistdesk.app.worker.client import Worker
-from vistdesk.library.store import Library
-from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import resource
 from vistdesk.system.logs import log_file
-from vistdesk.ui.dialogs.standard import message_box, show_unexpected
+from vistdesk.ui.dialogs.backups import open_library
+from vistdesk.ui.dialogs.standard import show_unexpected
 from vistdesk.ui.menus import Menus
 from vistdesk.ui.state.preferences import APPEARANCE
 from vistdesk.ui.state.session import Session
@@ -39,12 +38,8 @@ def run_window(paths: Sequence[Path]) -> int:
     apply_theme(application, APPEARANCE.get())
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(application, APPEARANCE.get()))
     with ExitStack() as stack:
-        try:
-            library = Library()
-            stack.enter_context(library.open_for_undo())
-        except VistdeskError as error:
-            message_box(None, QMessageBox.Icon.Critical, str(error)).exec()
-            raise
+        library = open_library()
+        stack.enter_context(library.open_for_undo())
         window = open_window(Session(library, Worker()), paths)
         expect_photos(window)
         sys.excepthook = partial(report_unexpected, window)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 from vistdesk.story import edits
 from vistdesk.system.logs import log_file
 from vistdesk.ui.dialogs import standard
+from vistdesk.ui.dialogs.backups import Backups
 from vistdesk.ui.story.header import GRAPH_TAB, STORY_TAB
 from vistdesk.ui.window import Window
 
@@ -55,6 +56,10 @@ class Menus(QObject):
         self._menu.addSeparator()
         self._add("&Import Story…", "", partial(standard.ask_for_stories, window, window.add_photos))
         self._add("&Export…", "Ctrl+E", window.export, self._is_told, [window.header.export])
+        self._menu.addSeparator()
+        backups = Backups(window, session)
+        self._add("&Back Up Library…", "", backups.back_up)
+        self._add("Rest&ore Library…", "", backups.restore, lambda: not window.importer.task.busy)
         self._menu.addSeparator()
         self._add("&Quit", "Ctrl+Q", window.close).setMenuRole(QAction.MenuRole.QuitRole)
 

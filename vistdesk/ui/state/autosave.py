@@ -75,6 +75,12 @@ class Autosave(QObject):
         for story_id in self._bases.keys() - self._elsewhere.keys() - set(kept):
             del self._bases[story_id]
 
+    def start_over(self) -> None:
+        """Let go of every story, since a backup has taken the library's place."""
+        self._disk.wait()
+        for stories in (self._unsaved, self._bases, self._elsewhere):
+            stories.clear()
+
     def put(self, story_id: int, story: Story) -> None:
         self._unsaved[story_id] = story
         self._elsewhere.setdefault(story_id, [])
@@ -124,7 +130,7 @@ class Autosave(QObject):
             return
         if other:
             self.failed.emit(f"This story was changed in another window too. That version is kept as story {other}.")
-        if self._unsaved[story_id] is story:
+        if self._unsaved.get(story_id) is story:
             del self._unsaved[story_id]
         else:
             self._soon.start()
