@@ -137,6 +137,8 @@ class Moment:
     """The names that the user ticked. With None, those in the photo's file and in its note count."""
     landmark: str | None = None
     """What the user calls the sight in it. With None, the photo's own counts."""
+    full_page: bool = False
+    """Whether the user asked that it fills a page of the book."""
 
     @property
     def shown_themes(self) -> tuple[str, ...]:
@@ -171,6 +173,11 @@ class Story:
     """True from when the pipeline finishes until an edit gives it more to do."""
     weights: Weights = "cosine"
     """Not a setting, since a sentence stands if its beat does. The default is that of stories saved without it."""
+    cover: str = ""
+    """The ID of the photo that the user chose for the cover. With none, or one that is gone, the best is taken."""
+    dedication: str = ""
+    date: str = ""
+    """What an export says in place of the photos' dates and town."""
 
     @property
     def moments(self) -> tuple[Moment, ...]:
