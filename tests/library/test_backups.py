@@ -11,9 +11,9 @@ from tests.library.test_erasing import files_in, holding
 from vistdesk.cli import commands
 from vistdesk.library.relations.store import own_triples, save_triples
 from vistdesk.library.store import Library
+from vistdesk.method.bridge.knowledge import Triple
 from vistdesk.story.cast import Person
 from vistdesk.story.edits import with_title
-from vistdesk.story.knowledge import Triple
 
 _CRASH = """
 import os, sqlite3
