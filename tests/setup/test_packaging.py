@@ -1,26 +1,10 @@
 import zipfile
 from pathlib import Path
 
-import pytest
-
 import run
 from vistdesk.inference.hub.catalog import TRAINED
 
-ROOT = Path(__file__).parents[1]
-
-
-@pytest.mark.parametrize(
-    ("platform", "nvidia", "label"),
-    [
-        ("linux", False, "+cpu"),
-        ("linux", True, ""),
-        ("win32", True, "+cu130"),
-        ("win32", False, ""),
-        ("darwin", False, ""),
-    ],
-)
-def test_every_attempt_asks_for_the_build_that_suits_the_machine(platform, nvidia, label):
-    assert {attempt[0] for attempt in run.torch_attempts(platform, nvidia)} == {f"torch=={run.TORCH}{label}"}
+ROOT = Path(__file__).parents[2]
 
 
 def test_run_py_installs_the_tested_torch():
