@@ -20,6 +20,7 @@ from vistdesk.inference.chat.lineup import DEVICES, Lineup
 from vistdesk.library.store import Library
 from vistdesk.story.cast import cast_of
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
+from vistdesk.story.limits import MAX_ABOUT, MAX_DETAIL, MAX_PEOPLE
 from vistdesk.story.value import Settings, Tone, Voice
 from vistdesk.system.errors import VistdeskError
 
@@ -33,12 +34,23 @@ from vistdesk.system.errors import VistdeskError
 @click.option(
     "--voice", type=click.Choice(get_args(Voice), case_sensitive=False), default="we", help="Who tells it. Default: we."
 )
-@click.option("--tone", type=click.Choice(get_args(Tone), case_sensitive=False), default="warm", help="Default: warm.")
-@click.option("--people", default="", help='Who was there, such as "my sister Maya".')
-@click.option("--about", default="", help="A few sentences about the day, for the story to tell.")
-@click.option("--place", default="", help="Where it was.")
-@click.option("--occasion", default="", help="What it was. Default: the writer names it.")
-@click.option("--title", default="", help="Default: the writer gives one.")
+@click.option(
+    "--tone",
+    type=click.Choice(get_args(Tone), case_sensitive=False),
+    default="warm",
+    help="A solemn day is never told playfully. Default: warm.",
+)
+@click.option(
+    "--people",
+    default="",
+    help=f'Who was there, in up to {MAX_PEOPLE} characters: "our daughter Emma, her dad Tom, Lina (me)".',
+)
+@click.option("--about", default="", help=f"A few sentences about the day, of up to {MAX_ABOUT} characters.")
+@click.option("--place", default="", help=f"Where it was, in up to {MAX_DETAIL} characters.")
+@click.option(
+    "--occasion", default="", help=f"What it was, in up to {MAX_DETAIL} characters. Default: the writer names it."
+)
+@click.option("--title", default="", help=f"Of up to {MAX_DETAIL} characters. Default: the writer gives one.")
 @click.option(
     "--weights",
     type=click.Choice(get_args(Weights), case_sensitive=False),
@@ -52,10 +64,24 @@ from vistdesk.system.errors import VistdeskError
     default=0,
     help="Another seed gives another story. Default: 0.",
 )
-@click.option("--device", type=click.Choice(DEVICES), default="auto", help="Default: auto.")
-@click.option("--captioner", default="", metavar="MODEL", help="Another model, by Hugging Face name or folder.")
-@click.option("--writer", default="", metavar="MODEL", help="As --captioner.")
-@click.option("--embedder", default="", metavar="MODEL", help="As --captioner.")
+@click.option(
+    "--device",
+    type=click.Choice(DEVICES),
+    default="auto",
+    help="Default: auto, the first of CUDA, MPS and the CPU that passes a test calculation.",
+)
+@click.option(
+    "--captioner", default="", metavar="MODEL", help="Another model to caption with, by Hugging Face name or folder."
+)
+@click.option(
+    "--writer", default="", metavar="MODEL", help="Another model to write with, by Hugging Face name or folder."
+)
+@click.option(
+    "--embedder",
+    default="",
+    metavar="MODEL",
+    help="Another model to compare meanings with, by Hugging Face name or folder.",
+)
 @click.option("--captioner-server", default="", metavar="URL", help="Send the photos to this OpenAI-protocol server.")
 @click.option("--writer-server", default="", metavar="URL", help="Have this OpenAI-protocol server write.")
 @click.option("--send-photos-to-writer", is_flag=True, help="Show them to a writer on another computer too.")
