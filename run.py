@@ -6,7 +6,7 @@ python3 run.py ARGS...     the same as `vistdesk ARGS...`
 python3 run.py test [...]  run the tests; the rest goes to pytest
 """
 
-from __future__ import annotations
+from __future__ import annotations  # a Python as old as 3.7 must get far enough to be told so
 
 import hashlib
 import os
@@ -158,19 +158,22 @@ def pip_install(*arguments: str, quiet: bool = False) -> str:
 
 def cause_in(log: str) -> str:
     for pattern, cause in PIP_FAILURES:
-        if found := re.search(pattern, log):
+        found = re.search(pattern, log)
+        if found:
             return found.expand(cause)
     return "pip's reason is above."
 
 
 def install_torch() -> None:
     """Alone, since an old pip rejects the copies of its dependencies that PyTorch's index holds."""
-    if not (build := torch_build(sys.platform, nvidia_cards())):
+    build = torch_build(sys.platform, nvidia_cards())
+    if not build:
         return
     print(f"Installing torch {TORCH}+{build}.", file=sys.stderr)
     # The label matches no other build. A mirror or wheel folder that pip is set up with may have it already.
     wanted = "--no-deps", f"torch=={TORCH}+{build}"
-    if pip_install(*wanted, quiet=True) and (cause := pip_install(*wanted, "--index-url", TORCH_BUILDS + build)):
+    cause = pip_install(*wanted, quiet=True) and pip_install(*wanted, "--index-url", TORCH_BUILDS + build)
+    if cause:
         sys.exit(f"Error: torch could not be installed: {cause}")
 
 
@@ -180,7 +183,8 @@ def install(is_new: bool, for_tests: bool) -> None:
         if subprocess.run([sys.executable, "-m", "venv", str(VENV)], stdout=sys.stderr, check=False).returncode:
             sys.exit(f"Error: {VENV} could not be made. On Debian or Ubuntu: sudo apt install python3-venv")
         install_torch()
-    if cause := pip_install("--constraint", str(TESTED), "--editable", ".[dev]" if for_tests else "."):
+    cause = pip_install("--constraint", str(TESTED), "--editable", ".[dev]" if for_tests else ".")
+    if cause:
         sys.exit(f"Error: vistdesk could not be installed: {cause}")
 
 

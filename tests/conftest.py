@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.inference.hub.stand_in import running_hub
 from tests.model_server import ModelServer
 from tests.scripted import Scripted, make_photo, tell
 from vistdesk.album.gathering import copied, gather
@@ -78,6 +79,19 @@ def story(draft, scripted, copies):
     told = tell(draft, scripted.models(), copies)
     scripted.calls.clear()
     return told
+
+
+@pytest.fixture(autouse=True)
+def usual_addresses(monkeypatch):
+    """No test looks for a model server where a real one may be."""
+    monkeypatch.setattr("vistdesk.inference.chat.discovery.USUAL_ADDRESSES", addresses := {})
+    return addresses
+
+
+@pytest.fixture
+def hub(monkeypatch, home):
+    with running_hub(monkeypatch, home) as running:
+        yield running
 
 
 @pytest.fixture

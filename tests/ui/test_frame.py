@@ -26,8 +26,8 @@ def test_settings_take_effect_and_are_remembered_with_the_geometry(start, album)
     user = start()
     user.press("Ctrl+,")
     dialog = user.window.findChild(SettingsDialog)
-    for box, value in zip(dialog.findChildren(QComboBox), ("dark", "I", "playful", "cpu"), strict=True):
-        box.setCurrentIndex(box.findData(value))
+    for box in dialog.findChildren(QComboBox):
+        box.setCurrentIndex(max(map(box.findData, ("dark", "I", "playful", "cpu"))))
     assert colours() == DARK
     dialog.reject()
     user.window.resize(780, 560)

@@ -10,6 +10,7 @@ def test_a_server_is_used_only_once_confirmed_and_the_window_says_what_leaves(st
     user.press("Ctrl+,")
     dialog = user.window.findChild(SettingsDialog)
     models = dialog.models
+    dialog.tabs.setCurrentIndex(1)
     models.fields["captioner_server"].setText("not an address")
     assert ("not a server's address" in models.verdict.text(), models.use.isEnabled()) == (True, False)
     models.fields["captioner_server"].setText("gpu.example:8080")

@@ -31,13 +31,13 @@ def doctor() -> None:
 
 
 def examine() -> list[Finding]:
-    from vistdesk.inference.hub import downloads
+    from vistdesk.inference.hub import cache
 
     return [
         Finding("Version", f"vistdesk {__version__}, Python {platform.python_version()}, torch {version('torch')}"),
         _device(),
         *_models(),
-        Finding("Model cache", str(downloads.cache_folder())),
+        Finding("Model cache", str(cache.cache_folder())),
         _prepared(),
         _library(),
         Finding("Logs", str(log_folder())),
@@ -59,13 +59,13 @@ def _device() -> Finding:
 
 
 def _models() -> list[Finding]:
-    from vistdesk.inference.hub import downloads
+    from vistdesk.inference.hub import cache
     from vistdesk.inference.hub.catalog import BASE_MODELS, TRAINED
     from vistdesk.inference.loading import trained_revision
 
     findings = []
     for model in BASE_MODELS:
-        folder = downloads.find(model)
+        folder = cache.find(model)
         state = f"ready, revision {folder.name[:12]}" if folder else f"downloads on first use ({model.megabytes} MB)"
         findings.append(Finding("Model", f"{model.repo}: {state}"))
     for name in TRAINED:

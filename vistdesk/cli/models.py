@@ -13,7 +13,7 @@ from vistdesk.cli.options import PATH
 def models(target: Path | None, source: Path | None) -> None:
     """Download the models now, or carry them to a computer that is offline."""
     from vistdesk.cli.progress_bar import progress_bar
-    from vistdesk.inference.hub import downloads, offline
+    from vistdesk.inference.hub import cache, downloads, offline
     from vistdesk.inference.hub.catalog import BASE_MODELS
 
     with progress_bar() as report:
@@ -22,4 +22,4 @@ def models(target: Path | None, source: Path | None) -> None:
         downloads.fetch(BASE_MODELS, report)
         if target:
             offline.pack(BASE_MODELS, target, report)
-    click.echo(f"The models are in {target or downloads.cache_folder()}.", err=True)
+    click.echo(f"The models are in {target or cache.cache_folder()}.", err=True)

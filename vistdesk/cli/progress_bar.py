@@ -16,12 +16,16 @@ def warn(message: str) -> None:
 @contextmanager
 def progress_bar(*, logged: bool = True) -> Iterator[Report]:
     """A bar on a terminal, for work that takes more than a moment. Elsewhere, if `logged`, a line now and then."""
-    on_terminal, shown = sys.stderr.isatty(), None
+    on_terminal, shown, announced = sys.stderr.isatty(), None, 0
     style = "{percentage:3.0f}%|{bar:24}| {desc}"
     with tqdm(total=100, bar_format=style, leave=False, disable=not on_terminal, delay=0 if logged else 0.5) as bar:
 
         def report(progress: Progress) -> None:
-            nonlocal shown
+            nonlocal shown, announced
+            if progress.stage == "download" and progress.total and progress.total != announced:
+                from vistdesk.inference.hub.notice import download_notice
+
+                tqdm.write(download_notice(announced := progress.total), sys.stderr)
             if on_terminal:
                 bar.n = progress.percent
                 bar.set_description_str(progress.label, refresh=logged)

@@ -112,7 +112,8 @@ def tell(
         raise VistdeskError("--captions needs a text file, and cannot go with --pick, --keep or --companions.")
     require_paths(paths)
     chosen: dict[str, Any] = {field.name: settings.pop(field.name) for field in fields(Lineup)}
-    lineup = Lineup(**{name: value.strip() if isinstance(value, str) else value for name, value in chosen.items()})
+    chosen |= {name: value.strip() for name, value in chosen.items() if isinstance(value, str)}
+    lineup = Lineup(**chosen)
     if lineup.warning:
         warn(lineup.warning)
     library = None if no_save else Library()

@@ -70,7 +70,7 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
         embed = partial(_embedder, device=kernel.device)
         other_embedder, revision = load_other("embedder", lineup.embedder, embed, report)
         others.append(revision)
-    folders = downloads.fetch([*([] if "captioner" in chats else [CAPTIONER]), LANGUAGE, EMBEDDER], report)
+    folders = downloads.fetch(lineup.base_models, report)
     report(Progress("load"))
 
     def build() -> tuple[LanguageModel, Captioner]:

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication
 from vistdesk.app.worker.client import Worker
 from vistdesk.system.folders import resource
 from vistdesk.system.logs import log_file
+from vistdesk.ui.announcer import Announcer
 from vistdesk.ui.dialogs.backups import open_library
 from vistdesk.ui.dialogs.standard import show_unexpected
 from vistdesk.ui.menus import Menus
@@ -55,6 +56,7 @@ def open_window(session: Session, paths: Sequence[Path] = ()) -> Window:
         window.importer.add(paths, by_time=False)
     else:
         session.open(next(iter(window.sidebar.stories.ids), None))
+    Announcer(window)
     window.show()
     (window.story_view if session.story else window.invitation.add).setFocus()
     QTimer.singleShot(30, window, _warm_up)

@@ -185,7 +185,6 @@ class Window(QMainWindow):
         self._pages.setCurrentIndex(int(session.story is not None))
         if arrived and not isinstance(focus, QLineEdit | QAbstractItemView):  # unless the user is browsing
             self.story_view.setFocus()
-        self.invitation.first_time.setVisible(not (self.sidebar.stories.ids or self.sidebar.stories.query))
         title = session.story and session.story.title.text
         # Qt reads [*] in a title as the mark of unsaved changes, unless it is doubled.
         self.setWindowTitle(f"{title.replace('[*]', '[*][*]')} – vistdesk" if title else "vistdesk")

@@ -8,6 +8,7 @@ import torch
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import LlamaConfig, LlamaForCausalLM, PreTrainedTokenizerFast
 
+from tests.inference.hub.stand_in import COMMIT
 from tests.inference.tiny import CPU, FLOAT32
 from vistdesk.inference.chat.hub_chat import HubChat
 from vistdesk.inference.chat.other_models import load_other
@@ -72,3 +73,35 @@ def test_no_kernel_that_a_model_names_is_fetched(folder, load, monkeypatch):
 def test_a_model_without_eyes_is_no_captioner(folder):
     with pytest.raises(VistdeskError, match="cannot be asked about a photo"):
         load_other("captioner", str(folder), LOADERS[1], pytest.fail)
+
+
+@pytest.fixture
+def sharded(hub, folder):
+    """On a hub that, like some mirrors, lists no repository."""
+    LlamaForCausalLM.from_pretrained(folder).save_pretrained(folder, max_shard_size=4000)
+    (folder / "model.safetensors").unlink(missing_ok=True)
+    hub.files.clear()
+    hub.files |= {file.name: file.read_bytes() for file in folder.iterdir()}
+    hub.revisions["main"] = hub.files
+    return hub
+
+
+def test_shards_are_fetched_by_name_and_then_used_offline(sharded):
+    assert len([name for name in sharded.files if name.endswith(".safetensors")]) > 1
+    chat, revision = load_other("writer", "some/model", WRITER, lambda progress: None)
+    assert (revision, chat.sees) == (("some/model", COMMIT), False)
+    sharded.paths.clear()
+    load_other("writer", "some/model", WRITER, pytest.fail)
+    assert not sharded.paths
+
+
+def test_an_index_cannot_name_a_file_elsewhere(sharded):
+    sharded.files["model.safetensors.index.json"] = b'{"weight_map": {"a": "../../a.safetensors"}}'
+    with pytest.raises(VistdeskError, match="not its own weights"):
+        load_other("writer", "some/model", WRITER, lambda progress: None)
+
+
+def test_the_hubs_refusal_is_named(hub):
+    hub.revisions, hub.refusal = {}, 403
+    with pytest.raises(VistdeskError, match="answered HTTP 403"):
+        load_other("writer", "some/model", WRITER, lambda progress: None)

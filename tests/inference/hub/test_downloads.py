@@ -1,69 +1,19 @@
 """Downloads, from a stand-in for the hub on the loopback address."""
 
-import hashlib
-import random
+import os
 import re
-import threading
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import close_session, constants
 
-from vistdesk.inference.hub import downloads, offline
-from vistdesk.inference.hub.catalog import BASE_MODELS, BaseModel, File
+from tests.inference.hub.stand_in import COMMIT, FILES, MODEL
+from vistdesk.cli.progress_bar import progress_bar
+from vistdesk.inference.hub import cache, downloads, offline
+from vistdesk.inference.hub.catalog import BASE_MODELS
+from vistdesk.inference.hub.notice import download_notice
+from vistdesk.system import hardware
 from vistdesk.system.errors import VistdeskError
-
-COMMIT = "a" * 40
-FILES = {"config.json": b"{}", "model.safetensors": random.Random(0).randbytes(3_000_000)}
-MODEL = BaseModel(
-    "some/model", COMMIT, tuple(File(name, len(data), hashlib.sha256(data).hexdigest()) for name, data in FILES.items())
-)
-
-
-class Hub(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.server.requests += 1
-        *_, revision, name = self.path.split("/")
-        content = self.server.revisions.get(revision, {}).get(name)
-        if content is None:
-            self.send_error(self.server.refusal)
-            return b""
-        start = int(self.headers.get("Range", "bytes=0-")[6:-1])
-        self.send_response(206 if start else 200)
-        if start:
-            self.send_header("Content-Range", f"bytes {start}-{len(content) - 1}/{len(content)}")
-        self.send_header("X-Repo-Commit", COMMIT)
-        self.send_header("ETag", hashlib.sha256(content).hexdigest())
-        self.send_header("Content-Length", str(len(content) - start))
-        self.end_headers()
-        return content[start:]
-
-    def do_GET(self):
-        self.server.starts.append(self.headers.get("Range"))
-        with suppress(ConnectionError):
-            self.wfile.write(self.do_HEAD())
-
-    def log_message(self, *arguments):
-        pass
-
-
-@pytest.fixture
-def hub(monkeypatch, home):
-    with HTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.files, server.requests, server.starts, server.refusal = dict(FILES), 0, [], 404
-        server.revisions = {COMMIT: server.files}
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
-        address = f"http://127.0.0.1:{server.server_port}"
-        monkeypatch.setattr(
-            constants, "HUGGINGFACE_CO_URL_TEMPLATE", address + "/{repo_id}/resolve/{revision}/{filename}"
-        )
-        monkeypatch.setattr(constants, "ENDPOINT", address)
-        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(home / "hub"))
-        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
-        yield server
-        server.shutdown()
 
 
 def test_a_model_is_fetched_once_with_progress(hub):
@@ -81,9 +31,9 @@ def test_half_a_model_is_not_taken_for_one(hub):
     del hub.files["model.safetensors"]
     with pytest.raises(VistdeskError, match="some/model could not be downloaded"):
         downloads.fetch([MODEL], lambda progress: None)
-    assert downloads.find(MODEL) is None
+    assert cache.find(MODEL) is None
     hub.files |= FILES
-    assert downloads.fetch([MODEL], lambda progress: None) == {MODEL: downloads.find(MODEL)}
+    assert downloads.fetch([MODEL], lambda progress: None) == {MODEL: cache.find(MODEL)}
 
 
 @pytest.mark.parametrize("damaged", [False, True])
@@ -95,9 +45,9 @@ def test_an_interrupted_download_resumes_and_is_checked(hub, monkeypatch, damage
     monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 500_000)
     with pytest.raises(KeyboardInterrupt):
         downloads.fetch([MODEL], cancel)
-    assert downloads.find(MODEL) is None
+    assert cache.find(MODEL) is None
     if damaged:
-        next(downloads.cache_folder().rglob("*.part")).write_bytes(bytes(1_500_000))
+        next(cache.cache_folder().rglob("*.part")).write_bytes(bytes(1_500_000))
     hub.starts, reports = [], []
     folder = downloads.fetch([MODEL], reports.append)[MODEL]
     assert hub.starts == (["bytes=1500000-", None] if damaged else ["bytes=1500000-"])
@@ -114,7 +64,7 @@ def test_models_are_carried_to_a_computer_that_is_offline(hub, home, monkeypatch
     weights.write_bytes(b"cut short")
     with pytest.raises(VistdeskError, match="safetensors was damaged"):
         offline.unpack([MODEL], home / "stick")
-    assert downloads.find(MODEL) is None
+    assert cache.find(MODEL) is None
     weights.write_bytes(FILES["model.safetensors"])
     offline.unpack([MODEL], home / "stick")
     folder = downloads.fetch([MODEL], pytest.fail)[MODEL]
@@ -154,13 +104,13 @@ def test_a_mirror_that_has_only_main_serves_if_its_files_are_the_same(hub):
 def test_without_symbolic_links_weights_are_stored_once(hub, monkeypatch):
     monkeypatch.setattr("huggingface_hub.file_download.are_symlinks_supported", lambda *_, **__: False)
     fetched()
-    stored = [path for path in downloads.cache_folder().rglob("*") if path.is_file() and not path.is_symlink()]
+    stored = [path for path in cache.cache_folder().rglob("*") if path.is_file() and not path.is_symlink()]
     assert sum(path.stat().st_size for path in stored) == sum(map(len, FILES.values()))
 
 
 def test_the_same_file_of_another_revision_is_not_downloaded_again(hub):
     for revision, files in {"b" * 40: FILES, "0" * 40: {"config.json": b"[]"}}.items():
-        (other := downloads.folder_of(MODEL).with_name(revision)).mkdir(parents=True)
+        (other := cache.folder_of(MODEL).with_name(revision)).mkdir(parents=True)
         for name, content in files.items():
             (other / name).write_bytes(content)
     assert (fetched(), hub.requests) == (FILES, 0)
@@ -168,7 +118,7 @@ def test_the_same_file_of_another_revision_is_not_downloaded_again(hub):
 
 def test_a_file_cut_short_in_the_cache_is_fetched_again(hub):
     fetched()
-    (downloads.folder_of(MODEL) / "model.safetensors").write_bytes(b"cut")
+    (cache.folder_of(MODEL) / "model.safetensors").write_bytes(b"cut")
     assert fetched() == FILES
 
 
@@ -177,3 +127,37 @@ def test_a_refusal_is_not_blamed_on_the_internet(hub):
     with pytest.raises(VistdeskError, match=r"127\.0\.0\.1:\d+ answered HTTP 403") as raised:
         fetched()
     assert "internet" not in str(raised.value)
+
+
+def test_the_command_line_says_the_size_and_what_is_short_before_the_first_byte(hub, monkeypatch, capsys):
+    monkeypatch.setattr(hardware, "memory", lambda: 4.1e9)
+    monkeypatch.setattr("shutil.disk_usage", lambda path: SimpleNamespace(free=2_000_000))
+    with progress_bar() as report:
+
+        def cancel(progress):
+            report(progress)
+            raise KeyboardInterrupt
+
+        with pytest.raises(KeyboardInterrupt):
+            downloads.fetch([MODEL], cancel)
+    assert re.search(r"download of 3 MB.* has 4 GB of memory.* Only 2 MB is free", capsys.readouterr().err)
+    assert hub.requests == 0
+
+
+def test_an_8_gb_laptop_is_not_warned(hub, monkeypatch):
+    monkeypatch.setattr(hardware, "memory", lambda: 7.2 * 2**30)
+    assert (download_notice(0), "memory" in download_notice(3)) == ("", False)
+
+
+def test_a_socks_proxy_that_is_down_is_not_blamed_on_the_internet(hub, monkeypatch, closed_port):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("ALL_PROXY", f"socks5://{closed_port}")
+    monkeypatch.setattr("huggingface_hub.utils._http.time.sleep", lambda seconds: None)
+    close_session()
+    try:
+        with pytest.raises(VistdeskError, match="through this computer's proxy"):
+            fetched()
+    finally:
+        close_session()
+    assert hub.requests == 0

@@ -13,7 +13,7 @@ from queue import SimpleQueue
 from vistdesk.app.engine import Engine
 from vistdesk.app.worker.messages import Failed, Finished, Job, Warned, Working
 from vistdesk.inference.chat.lineup import Lineup
-from vistdesk.inference.hub import downloads
+from vistdesk.inference.hub import cache
 from vistdesk.inference.hub.catalog import BASE_MODELS
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.logs import log_file, start_log
@@ -45,7 +45,7 @@ def serve(connection: Connection, loader: str, lineup: Lineup, early: bool) -> N
         connection.send(Working(job.revision, progress, engine.device))
 
     engine = Engine(lineup, pkgutil.resolve_name(loader), lambda text: connection.send(Warned(text)), interrupt)
-    if early and lineup == Lineup(lineup.device) and all(map(downloads.find, BASE_MODELS)):
+    if early and lineup == Lineup(lineup.device) and all(map(cache.find, BASE_MODELS)):
         with suppress(Exception):  # the first job will try again, and say why
             engine.load(lambda progress: None)
     while True:

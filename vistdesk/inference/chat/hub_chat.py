@@ -7,15 +7,19 @@ import torch
 from PIL.Image import Image
 from transformers import (
     MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING,
+    PROCESSOR_MAPPING,
     AutoConfig,
     AutoModelForCausalLM,
     AutoModelForImageTextToText,
     AutoModelForSeq2SeqLM,
     AutoProcessor,
     AutoTokenizer,
+    Idefics3Processor,
 )
+from transformers.video_processing_utils import VideoProcessorMixin
 
 from vistdesk.inference.chat.other_models import WEIGHTS_ONLY
+from vistdesk.inference.hub.weights import has_shards
 from vistdesk.inference.runtime.kernels import Kernel
 from vistdesk.method.write.instructions import Turn
 from vistdesk.system.errors import VistdeskError
@@ -31,7 +35,7 @@ class HubChat:
         self._is_seq2seq = config.is_encoder_decoder
         self._reader: Any = None
         if type(config) in MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING:
-            self._reader = AutoProcessor.from_pretrained(source, **options)
+            self._reader = _processor(source, config, **options)
         self.sees = sees = bool(hasattr(self._reader, "image_processor") and self._reader.chat_template)
         if must_see and not sees:
             raise VistdeskError(f"{self.name} cannot be asked about a photo. Choose one that chats about pictures.")
@@ -42,6 +46,8 @@ class HubChat:
         kind = (
             AutoModelForImageTextToText if sees else AutoModelForSeq2SeqLM if self._is_seq2seq else AutoModelForCausalLM
         )
+        if has_shards(source):  # which are fetched already, and which transformers would list the repository for
+            options["local_files_only"] = True
         self._model: Any = kind.from_pretrained(source, dtype=kernel.dtype, **WEIGHTS_ONLY, **options)
         self._model.to(kernel.device)
         self._tokenizer = self._reader.tokenizer if sees else self._reader
@@ -90,3 +96,18 @@ class HubChat:
         for token in self._tokenizer.added_tokens_decoder.values():
             text = text.replace(token.content, " ".join(token.content)) if token.special else text
         return text
+
+
+def _processor(source: str, config: Any, **options: object) -> Any:
+    """With a blank in place of its part for videos, which is the only one that needs torchvision."""
+    if config.model_type == "smolvlm":  # its own adds only videos to this, and needs num2words for them
+        return Idefics3Processor.from_pretrained(source, **options)
+    usual: Any = PROCESSOR_MAPPING.get(type(config), None)
+    if not (hasattr(usual, "get_attributes") and "video_processor" in usual.get_attributes()):
+        return AutoProcessor.from_pretrained(source, **options)
+
+    class WithoutVideos(usual):  # type: ignore[misc]
+        def check_argument_for_proper_class(self, name: str, part: object) -> object:
+            return None if name == "video_processor" else super().check_argument_for_proper_class(name, part)
+
+    return WithoutVideos.from_pretrained(source, video_processor=VideoProcessorMixin(), **options)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
+from vistdesk.inference.hub.catalog import BASE_MODELS, CAPTIONER, BaseModel
 from vistdesk.system.errors import VistdeskError
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
@@ -28,6 +29,12 @@ class Lineup:
             raise VistdeskError(f"There is no device '{self.device}'. Choose among {', '.join(DEVICES)}.")
         for server in filter(None, (self.captioner_server, self.writer_server)):
             base_url(server)
+
+    @property
+    def base_models(self) -> list[BaseModel]:
+        """Those of vistdesk's own that it needs."""
+        replaced = self.captioner_server or self.captioner not in ("", CAPTIONER.repo)
+        return [model for model in BASE_MODELS if not (replaced and model is CAPTIONER)]
 
     @property
     def writer_runs_at(self) -> str:

@@ -6,43 +6,27 @@
 import hashlib
 import io
 import logging
-import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from urllib.request import getproxies
 
 import httpx2
 from filelock import FileLock
 from huggingface_hub import constants, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError
-from huggingface_hub.file_download import http_get, repo_folder_name
+from huggingface_hub.file_download import http_get
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 from tqdm import tqdm
 
+from vistdesk.inference.hub.cache import cache_folder, folder_of, has_size, megabytes_missing, missing
 from vistdesk.inference.hub.catalog import BaseModel, File
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Progress, Report
 
 log = logging.getLogger(__name__)
 _BY_HAND = "`vistdesk models --from` takes the models from another computer."
-
-
-def cache_folder() -> Path:
-    return Path(constants.HF_HUB_CACHE)
-
-
-def folder_of(model: BaseModel) -> Path:
-    return cache_folder() / repo_folder_name(repo_id=model.repo, repo_type="model") / "snapshots" / model.revision
-
-
-def find(model: BaseModel) -> Path | None:
-    """The model's folder, which is named after its revision, if every file of it has arrived."""
-    return None if _missing(model) else folder_of(model)
-
-
-def megabytes_missing(models: Sequence[BaseModel]) -> int:
-    return round(sum(file.size for model in models for file in _missing(model)) / 1e6)
 
 
 def fetch(models: Sequence[BaseModel], report: Report) -> dict[BaseModel, Path]:
@@ -56,7 +40,7 @@ def fetch(models: Sequence[BaseModel], report: Report) -> dict[BaseModel, Path]:
             report(Progress("download", reported := done, total))
 
     for model in models:
-        for file in _missing(model):
+        for file in missing(model):
             advance(0)
             try:
                 _bring(model, file, advance)
@@ -68,18 +52,10 @@ def fetch(models: Sequence[BaseModel], report: Report) -> dict[BaseModel, Path]:
 
 
 def is_intact(path: Path, file: File) -> bool:
-    if not _has_size(path, file):
+    if not has_size(path, file):
         return False
     with path.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest() == file.sha256
-
-
-def _has_size(path: Path, file: File) -> bool:
-    return os.path.isfile(path) and path.stat().st_size == file.size
-
-
-def _missing(model: BaseModel) -> list[File]:
-    return [file for file in model.files if not _has_size(folder_of(model) / file.name, file)]
 
 
 def _bring(model: BaseModel, file: File, advance: Callable[[int], None]) -> None:
@@ -87,7 +63,7 @@ def _bring(model: BaseModel, file: File, advance: Callable[[int], None]) -> None
     part = target.with_name(f".{target.name}.part")
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(cache_folder() / ".locks" / f"{file.sha256}.lock"):
-        if _has_size(target, file):  # another process brought it meanwhile
+        if has_size(target, file):  # another process brought it meanwhile
             return
         for twin in folder_of(model).parent.glob(f"*/{file.name}"):
             if is_intact(twin, file):
@@ -135,10 +111,12 @@ def _failure(model: BaseModel, megabytes: int, error: Exception) -> VistdeskErro
         status = error.response.status_code
         advice = "Try again later." if status == 429 or status >= 500 else "A firewall or a mirror may be refusing it."
         return VistdeskError(f"{failed}: {constants.ENDPOINT} answered HTTP {status}. {advice} {_BY_HAND}")
-    if isinstance(error, httpx2.ProxyError | ValueError):  # the second is a proxy's address that cannot be used
-        return VistdeskError(f"{failed} through this computer's proxy ({error}). Check HTTPS_PROXY and ALL_PROXY.")
     if "CERTIFICATE_VERIFY_FAILED" in str(error):
         return VistdeskError(f"{failed}: this computer does not trust the certificate of {constants.ENDPOINT}.")
+    # With a proxy, it is the proxy that a connection is made to. A ValueError is an address that cannot be used.
+    proxied = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout) and getproxies().keys() & {"https", "all"}
+    if proxied or isinstance(error, httpx2.ProxyError | ValueError):
+        return VistdeskError(f"{failed} through this computer's proxy ({error}). Check HTTPS_PROXY and ALL_PROXY.")
     if isinstance(error, OSError) and error.strerror and not isinstance(error, ConnectionError):
         return VistdeskError(
             f"The model {model.repo} could not be saved in {cache_folder()}: {error.strerror}. "

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from vistdesk.inference.hub import downloads
+from vistdesk.inference.hub import cache, downloads
 from vistdesk.inference.hub.catalog import BaseModel, File
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Report
@@ -26,7 +26,7 @@ def unpack(models: Sequence[BaseModel], folder: Path) -> None:
     try:
         for model in models:
             for file in model.files:
-                _copy(file, folder / model.repo, downloads.folder_of(model))
+                _copy(file, folder / model.repo, cache.folder_of(model))
     except OSError as error:
         raise VistdeskError(
             f"The models could not be taken from {folder}: {error.strerror} ({error.filename}). "

@@ -3,37 +3,64 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QStackedWidget, QTabBar, QWidget
 
-from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.ui.dialogs.model_settings import ModelSettings
-from vistdesk.ui.state.preferences import APPEARANCE, DEVICE, TONE, VOICE, Choice, lineup, save_lineup
-from vistdesk.ui.widgets.theme import column
+from vistdesk.ui.dialogs.writer_finder import WriterFinder
+from vistdesk.ui.state.preferences import APPEARANCE, DEVICE, TONE, VOICE, Choice, lineup, mistakes
+from vistdesk.ui.widgets.theme import boxed, column, named, plain_label, row
 
 
 class SettingsDialog(QDialog):
-    """A choice takes effect when it is made."""
+    """A choice takes effect when it is made. What few people need has a tab of its own."""
 
     def __init__(self, parent: QWidget, changed: Callable[[Choice | None], object]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._changed = changed
+        self.finder, self.models = WriterFinder(self._writer_found), ModelSettings(self._models_chosen)
+        self.finished.connect(lambda: self.finder.background.close(finish=False))
+        general = column(
+            self._form(APPEARANCE, VOICE, TONE), plain_label("count", "Writer"), self.finder, None, spacing=10
+        )
+        general.insertSpacing(1, 14)
+        advanced = column(self._form(DEVICE), self.models, None, spacing=16)
+        self.tabs, pages = QTabBar(drawBase=False, expanding=False), QStackedWidget()
+        for name, page in (("General", general), ("Advanced", advanced)):
+            self.tabs.addTab(name)
+            pages.addWidget(boxed(page))
+        self.tabs.currentChanged.connect(pages.setCurrentIndex)
+        segments = row(None, boxed(row(named(self.tabs, "Settings"), margins=(2, 2, 2, 2)), "segments"), None)
+        self.mistakes = plain_label("message", wrap=True)
+        done = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        done.rejected.connect(self.reject)
+        self.setLayout(column(segments, pages, self.mistakes, done, spacing=18, margins=(28, 20, 28, 20)))
+        self._show()
+
+    def _form(self, *choices: Choice) -> QFormLayout:
         form = QFormLayout(horizontalSpacing=20, verticalSpacing=12)
-        for choice in (APPEARANCE, VOICE, TONE, DEVICE):
+        for choice in choices:
             box = choice.box()
             box.setCurrentIndex(box.findData(choice.get()))
             box.currentIndexChanged.connect(lambda _, choice=choice, box=box: self._choose(choice, box.currentData()))
             form.addRow(choice.label, box)
-        done = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        done.rejected.connect(self.reject)
-        self.models = ModelSettings(lineup(), self._choose_models)
-        self.setLayout(column(form, self.models, done, spacing=24, margins=(28, 24, 28, 20)))
+        return form
+
+    def _show(self) -> None:
+        self.finder.show_lineup(lineup())
+        self.mistakes.setText(found := mistakes())
+        self.mistakes.setVisible(bool(found))
 
     def _choose(self, choice: Choice, value: str) -> None:
         choice.set(value)
+        self._show()
         self._changed(choice)
 
-    def _choose_models(self, chosen: Lineup) -> None:
-        save_lineup(chosen)
+    def _writer_found(self) -> None:
+        self.models.show_stored()
+        self._models_chosen()
+
+    def _models_chosen(self) -> None:
+        self._show()
         self._changed(None)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QLocale, QSettings
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from vistdesk.export.formats import FORMATS
-from vistdesk.inference.chat.lineup import Lineup
+from vistdesk.inference.chat.lineup import Lineup, base_url
 from vistdesk.story.value import Settings, Tone, Voice
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import settings_file
@@ -22,8 +22,12 @@ class Choice:
     """Each value with its name. The first is the default."""
 
     def get(self) -> str:
-        stored = str(_file().value(self.key))
-        return stored if stored in self.options else next(iter(self.options))
+        return self.understood(_stored(self.key)) or next(iter(self.options))
+
+    def understood(self, typed: str) -> str:
+        """The file may have been edited by hand, so a value or its name will do, in any case."""
+        spellings = {word.casefold(): value for value, name in self.options.items() for word in (name, value)}
+        return spellings.get(typed.casefold(), "")
 
     def set(self, value: str) -> None:
         _file().setValue(self.key, value)
@@ -52,6 +56,8 @@ DEVICE = Choice(
         "mps": "Apple graphics",
     },
 )
+SEND_PHOTOS = Choice("models/send_photos_to_writer", "Send photos to the writer", {"false": "No", "true": "Yes"})
+_CHOICES = (APPEARANCE, VOICE, TONE, FORMAT, PAPER, DEVICE, SEND_PHOTOS)
 _MODEL_KEYS = ("captioner", "captioner_server", "writer", "writer_server", "embedder")
 
 
@@ -59,16 +65,44 @@ def new_story_settings() -> Settings:
     return Settings(cast(Voice, VOICE.get()), cast(Tone, TONE.get()))
 
 
+def stored_models() -> dict[str, str]:
+    """The names and addresses of a Lineup, as they stand in the file."""
+    return {key: _stored(f"models/{key}") for key in _MODEL_KEYS}
+
+
 def lineup() -> Lineup:
-    try:
-        return Lineup(DEVICE.get(), **{key: str(_file().value(f"models/{key}", "")) for key in _MODEL_KEYS})
-    except VistdeskError:  # the file was edited by hand
-        return Lineup(DEVICE.get())
+    models = stored_models()
+    for role in _bad_addresses():  # the model's name is that server's, and means nothing without it
+        models |= {role: "", f"{role}_server": ""}
+    return Lineup(DEVICE.get(), **models, send_photos_to_writer=SEND_PHOTOS.get() == "true")
 
 
-def save_lineup(chosen: Lineup) -> None:
-    for key in _MODEL_KEYS:
-        _file().setValue(f"models/{key}", getattr(chosen, key))
+def save_models(**fields: str | bool) -> None:
+    """Some fields of a Lineup."""
+    for key, value in fields.items():
+        _file().setValue(f"models/{key}", str(value).lower() if isinstance(value, bool) else value)
+
+
+def mistakes() -> str:
+    """What the file holds that cannot be followed, and what is done instead."""
+    found = [
+        f"{choice.key} is one of {', '.join(choice.options)}, not {typed[:40]!r}; {choice.get()} is used."
+        for choice in _CHOICES
+        if (typed := _stored(choice.key)) and not choice.understood(typed)
+    ]
+    found += [f"{cause} Until it is mended, the {role} is vistdesk’s own." for role, cause in _bad_addresses().items()]
+    return f"In {settings_file()}: {' '.join(found)}" if found else ""
+
+
+def _bad_addresses() -> dict[str, str]:
+    causes = {}
+    for role in ("captioner", "writer"):
+        try:
+            if server := _stored(f"models/{role}_server"):
+                base_url(server)
+        except VistdeskError as error:
+            causes[role] = str(error)
+    return causes
 
 
 def restore_geometry(window: QWidget) -> bool:
@@ -78,6 +112,13 @@ def restore_geometry(window: QWidget) -> bool:
 
 def save_geometry(window: QWidget) -> None:
     _file().setValue("geometry", window.saveGeometry())
+
+
+def _stored(key: str) -> str:
+    file = _file()
+    key = key if file.contains(key) else next((each for each in file.allKeys() if each.lower() == key), key)
+    value = file.value(key) or ""
+    return (", ".join(value) if isinstance(value, list) else str(value)).strip()  # Qt splits at a bare comma
 
 
 def _file() -> QSettings:

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
 
-from vistdesk.inference.hub.catalog import BASE_MODELS
 from vistdesk.ui.widgets.theme import boxed, column, icon, named, plain_label, restyle, row
 
 
@@ -15,10 +14,8 @@ class Invitation(QFrame):
         self.add.setProperty("primary", True)
         picture = QLabel()
         picture.setPixmap(icon("photos").pixmap(88))
-        gigabytes = sum(model.megabytes for model in BASE_MODELS) / 1000
-        self.first_time = plain_label(
-            "hint", f"The first story downloads {gigabytes:.1f} GB. After that, no internet is needed."
-        )
+        self.first_time = plain_label("hint", wrap=True)
+        self.first_time.setContentsMargins(48, 0, 48, 0)
         self.lead = plain_label("lead", wrap=True)
         labels = (
             picture,
