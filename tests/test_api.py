@@ -25,7 +25,7 @@ def test_tell_load_stretch_and_export(album, tmp_path, loads):
     assert vistdesk.load(1).to_dict() == story.to_dict()
     longest = story.stretch(9)
     assert set(story.sentences) < set(longest.sentences)
-    assert longest.export(str(tmp_path / "a.vistdesk")) == [tmp_path / "a.vistdesk"]
+    assert longest.export(str(tmp_path / "a.vistdesk"), everything=True) == [tmp_path / "a.vistdesk"]
     assert vistdesk.load(tmp_path / "a.vistdesk").to_dict() == longest.to_dict() | {"id": None}
     unsaved = vistdesk.tell(paths[:2], save=False).stretch(3)
     shutil.rmtree(paths[0].parent)

@@ -95,7 +95,7 @@ def test_a_story_file_comes_back_equal_in_a_new_library(run, tmp_path, home, mon
     run("tell", make_trip(tmp_path / "trip"), "--pick", 14, "--companions", 1)
     shown = run("show", 1, "--json", "--length", 20).stdout
     for name in ("a.vistdesk", "a.json"):
-        assert "GPS positions" in run("export", 1, tmp_path / name, "--length", 20).stderr
+        assert "GPS positions" in run("export", 1, tmp_path / name, "--length", 20, "--everything").stderr
     assert (tmp_path / "a.json").read_text(encoding="utf-8") == shown
     monkeypatch.setenv("VISTDESK_HOME", str(tmp_path / "new"))
     assert run("import", tmp_path / "a.vistdesk", "--json").stdout == run("show", 1, "--json").stdout == shown

@@ -12,11 +12,11 @@ from vistdesk.album.gathering import summary, temporary_folder
 from vistdesk.app.begin import StoryOptions, begin_story
 from vistdesk.app.engine import Engine
 from vistdesk.app.photos import PhotoOptions, require_paths, select
-from vistdesk.export import formats
 from vistdesk.export.formats.archive import read_archive
 from vistdesk.export.formats.record import story_record
 from vistdesk.export.formats.text import as_text
 from vistdesk.export.job import Job, Paper
+from vistdesk.export.saving import export
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.library.store import Library
@@ -62,13 +62,13 @@ class Story:
         """The story at so many sentences. It loads no model, and leaves the library as it is."""
         return Story(stretch.stretched(self._story, _whole("length", length)), self._id, self._copies)
 
-    def export(self, file: _Path, *, paper: Paper = "a4") -> list[Path]:
+    def export(self, file: _Path, *, paper: Paper = "a4", everything: bool = False) -> list[Path]:
         """Write it in the format that the file's extension names, and give the files that were written."""
-        job = Job(self._story, _folder(self._copies), _path(file), self._id, _among("paper", paper, Paper))
-        files = formats.export(job)
-        if formats.format_of(job.target).typeset and (caution := formats.caution(job)):
+        paper = _among("paper", paper, Paper)
+        exported = export(Job(self._story, _folder(self._copies), _path(file), self._id, paper, everything=everything))
+        for caution in () if everything else exported.cautions:
             warnings.warn(caution, stacklevel=2)
-        return files
+        return exported.files
 
     def to_dict(self) -> dict[str, Any]:
         """What `vistdesk show --json` prints."""

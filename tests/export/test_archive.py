@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from vistdesk.export.formats import export
 from vistdesk.export.formats.archive import read_archive
 from vistdesk.export.job import Job
+from vistdesk.export.saving import export
 from vistdesk.story import edits
 from vistdesk.story.value import Idea
 from vistdesk.system.errors import VistdeskError
@@ -43,7 +43,7 @@ def test_a_story_with_unsettled_edits_comes_back_equal(story, copies, home, tmp_
     photo = story.moments[1].photo.id
     story = edits.pinned(edits.with_sentence(story, photo, "bridge", "Mine."), photo, Idea("after", "to sing"))
     story = edits.moved(edits.turned(story, photo, 1), photo, 4)
-    export(Job(story, copies, tmp_path / "day.vistdesk"))
+    export(Job(story, copies, tmp_path / "day.vistdesk", everything=True))
     assert read_archive(tmp_path / "day.vistdesk", home) == story
     assert {p.name: p.read_bytes() for p in home.iterdir()} == {p.name: p.read_bytes() for p in copies.iterdir()}
 

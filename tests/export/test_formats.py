@@ -12,9 +12,9 @@ from markdown_it import MarkdownIt
 from PIL import Image
 
 from vistdesk.export.document import document_of
-from vistdesk.export.formats import export
 from vistdesk.export.formats.markdown import escape
 from vistdesk.export.job import Job
+from vistdesk.export.saving import export
 from vistdesk.story.edits import turned
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Text
@@ -68,7 +68,7 @@ def test_a_turned_photo_is_exported_turned_clockwise(story, copies):
     picture = Image.new("RGB", (64, 48))
     picture.paste("white", (0, 0, 16, 16))
     picture.save(copies / photo.copy)
-    exported = Image.open(io.BytesIO(document_of(turned(story, photo.id, 1), copies).passages[0].picture.jpeg))
+    exported = document_of(turned(story, photo.id, 1), copies).passages[0].picture.opened(64)
     assert exported.size == (48, 64)
     assert min(exported.getpixel((42, 6))) > 200
 
@@ -80,7 +80,7 @@ def test_markdown_shows_any_text_as_it_is(text):
     assert page.text.strip() == " ".join(text.split())
 
 
-@pytest.mark.parametrize(("name", "cause"), [("a.jpg", ".html, .pdf"), ("nowhere/a.html", "no folder")])
+@pytest.mark.parametrize(("name", "cause"), [("a.gif", ".html, .pdf"), ("nowhere/a.html", "no folder")])
 def test_a_bad_target_is_named(story, copies, tmp_path, name, cause):
     with pytest.raises(VistdeskError, match=cause):
         export(Job(story, copies, tmp_path / name))

@@ -18,10 +18,11 @@ from tests.camera import MORNING, ROME, make_raw, make_trip, scene, tags
 from tests.scripted import Scripted, tell
 from vistdesk.album.gathering import copied, gather, staging_folder
 from vistdesk.album.pick.propose import Picker
-from vistdesk.export.formats import FORMATS, export
+from vistdesk.export.formats import FORMATS
 from vistdesk.export.formats.archive import read_archive
 from vistdesk.export.formats.record import photo_record
 from vistdesk.export.job import Job
+from vistdesk.export.saving import export
 from vistdesk.library.store import Library
 from vistdesk.story import edits
 from vistdesk.story.chapters import dateline
@@ -130,7 +131,7 @@ def stories(folder):
         story = edits.pinned(
             edits.banned(story, first.id, Idea("after", "to rest")), first.id, Idea("before", "to fly")
         )
-        export(Job(tell(story, models, folder), folder, folder / "seed.vistdesk"))
+        export(Job(tell(story, models, folder), folder, folder / "seed.vistdesk", everything=True))
         seeds.append((folder / "seed.vistdesk").read_bytes())
     library, path = Library(), folder / "mutant.vistdesk"
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from tests.camera import scene
 from tests.scripted import Scripted, tell
 from vistdesk.album.gathering import copied, gather
-from vistdesk.export.formats import export
 from vistdesk.export.job import Job
+from vistdesk.export.saving import export
 from vistdesk.library.store import Library
 from vistdesk.story import edits
 from vistdesk.story.value import new_story
@@ -37,7 +37,7 @@ def use_the_library(folder, number):
             for edit in (1, 2, 3):
                 library.replace(story_id, edits.with_title(story, str(edit)))
                 say("saved", story_id, edit)
-            export(Job(story, library.copies, folder / "story.vistdesk"))
+            export(Job(story, library.copies, folder / "story.vistdesk", everything=True))
             if step % 2:
                 say("doomed", story_id, 0)
                 library.set_deleted(story_id, True)

@@ -1,7 +1,8 @@
 """Exporting, importing, and sharing the library with another window."""
 
-from vistdesk.export.formats import FORMATS, export
+from vistdesk.export.formats import FORMATS
 from vistdesk.export.job import Job
+from vistdesk.export.saving import export
 from vistdesk.library.store import Library
 from vistdesk.story import edits
 from vistdesk.ui.dialogs.export import ExportDialog
@@ -22,14 +23,17 @@ def test_each_format_has_a_preview_in_which_markup_is_text(user):
         pictures = {".pdf": 4, ".png": 1, ".svg": 1, ".txt": 0, ".json": 0, ".graphml": 0}.get(known.suffixes[0], 5)
         assert text.count("\ufffc") == pictures
         assert ("Zoë & <b> 冰島" in text) == (known.suffixes[0] not in (".pdf", ".png", ".svg", ".graphml"))
-        assert ("paths of your photos" in dialog.caution.text()) == known.private
+        assert dialog.everything.isVisible() == (known.suffixes[0] in (".vistdesk", ".json"))
+        assert "paths of your photos" not in dialog.caution.text()
+    dialog.everything.click()
+    user.until(lambda: "paths of your photos" in dialog.caution.text())
     dialog.formats.setCurrentRow(1)
     dialog.reject()
     user.session.previews.wait()
 
 
 def test_a_dropped_story_opens_and_can_be_edited(start, story, copies, tmp_path):
-    export(Job(story, copies, tmp_path / "day.VISTDESK"))
+    export(Job(story, copies, tmp_path / "day.VISTDESK", everything=True))
     (tmp_path / "cut.vistdesk").write_bytes(b"PK")
     user = start()
     user.drop([tmp_path / "cut.vistdesk"])

@@ -3,8 +3,10 @@
 import hashlib
 import re
 import textwrap
+from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from vistdesk.album.photo import Photo, readable_path
@@ -13,6 +15,7 @@ from vistdesk.system.errors import VistdeskError
 
 _MAX_BYTES = 200_000
 _CARD = (1200, 800)
+_PAPER = (0xEF, 0xE9, 0xDF)
 _LIST_MARK = re.compile(r"^(?:[-*•–]|\d{1,3}[.)])\s+")
 
 
@@ -35,8 +38,20 @@ def read_captions(path: Path) -> dict[str, str]:
 def card(caption: str, number: int, source: str, copies: Path) -> Photo:
     """A picture of the caption, as a display copy in `copies`. `number` tells equal captions apart."""
     photo = Photo(hashlib.sha256(f"{number} {caption}".encode()).hexdigest()[:32], source, *_CARD)
-    picture = Image.new("RGB", _CARD, "#efe9df")
+    card_picture(caption).save(copies / photo.copy, quality=88)
+    return photo
+
+
+def card_picture(caption: str) -> Image.Image:
+    picture = Image.new("RGB", _CARD, _PAPER)
     middle, font = (_CARD[0] / 2, _CARD[1] / 2), ImageFont.load_default(52)
     ImageDraw.Draw(picture).text(middle, textwrap.fill(caption, 36), "#4a443c", font, "mm", 20, "center")
-    picture.save(copies / photo.copy, quality=88)
-    return photo
+    return picture
+
+
+def is_card(copy: Path) -> bool:
+    """Whether a display copy has a card's size, and a card's bare paper along its top and bottom."""
+    with suppress(OSError), Image.open(copy, formats=["JPEG"]) as picture:
+        if picture.size == _CARD:
+            return bool(abs(np.asarray(picture.convert("RGB"))[[0, -1]] - np.array(_PAPER)).max() <= 2)
+    return False

@@ -46,11 +46,17 @@ def open_copy(copy: Path, turns: int, side: int = DISPLAY_SIZE) -> Image.Image:
 
 def open_photo(photo: Photo, copies: Path, side: int = DISPLAY_SIZE) -> Image.Image:
     """As `open_copy`, and also cropped and brightened as the user asked. Whatever shows a photo comes by here."""
-    left, top, right, bottom = box = photo.crop.box if photo.crop else WHOLE
+    left, top, right, bottom = photo.crop.box if photo.crop else WHOLE
     picture = open_copy(copies / photo.copy, photo.turns, ceil(side / min(right - left, bottom - top)))
+    picture = as_edited(picture, photo)
+    picture.thumbnail((side, side), Image.Resampling.LANCZOS)
+    return picture
+
+
+def as_edited(picture: Image.Image, photo: Photo) -> Image.Image:
+    """The photo's whole picture, already turned, with the user's crop and brightening."""
     if photo.crop:
-        picture = picture.crop(_pixels(box, picture))
-        picture.thumbnail((side, side), Image.Resampling.LANCZOS)
+        picture = picture.crop(_pixels(photo.crop.box, picture))
     return _brightened(picture) if photo.brightened else picture
 
 

@@ -1,37 +1,35 @@
-"""What every format for readers starts from: each photo with its paragraph."""
+"""What every format for readers starts from: each photo with its words, and when and where it was taken."""
 
-import io
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from vistdesk.album.copies import open_photo
-from vistdesk.album.photo import Photo
+from vistdesk.export.pictures import BYTES, Jpeg, Picture
 from vistdesk.story.chapters import dateline
 from vistdesk.story.stretch import sentences
-from vistdesk.story.value import Story
-from vistdesk.system.errors import VistdeskError
+from vistdesk.story.value import Moment, Story
 
-_BYTES = 225_000
-"""For a photo and its companions, so that 40 of them and a cover stay under 10 MB."""
-_QUALITIES = ((1.0, 82), (1.0, 70), (0.85, 66), (0.7, 62), (0.55, 58), (0.4, 55), (0.25, 50))
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
-
-
-@dataclass(frozen=True)
-class Picture:
-    jpeg: bytes
-    width: int
-    height: int
 
 
 @dataclass(frozen=True)
 class Passage:
     picture: Picture
-    companions: list[Picture]
-    caption: str
-    text: str
-    """The photo's sentence, and the bridge after it if that is shown."""
+    companions: tuple[Picture, ...]
+    sentences: tuple[str, ...]
+    """The photo's own, and the bridge after it if that is shown."""
+    label: str = ""
+    """Such as "10:42 · Colosseum"."""
+    sight: str = ""
+    full_page: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences)
+
+    @property
+    def pictures(self) -> tuple[Picture, ...]:
+        return self.picture, *self.companions
 
 
 @dataclass(frozen=True)
@@ -39,66 +37,82 @@ class Part:
     heading: str
     dateline: str
     """Both are empty in a story of one chapter."""
-    passages: list[Passage]
+    passages: tuple[Passage, ...]
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
     dateline: str
-    parts: list[Part]
+    parts: tuple[Part, ...]
+    dedication: str = ""
+    cover: Picture | None = None
+    """The user's choice."""
 
     @property
     def passages(self) -> list[Passage]:
         return [passage for part in self.parts for passage in part.passages]
 
+    @property
+    def text(self) -> str:
+        """All that it says."""
+        parts = (text for part in self.parts for text in (part.heading, part.dateline))
+        passages = (text for passage in self.passages for text in (passage.label, passage.text))
+        return " ".join([self.title, self.dateline, self.dedication, *parts, *passages])
 
-def document_of(story: Story, copies: Path, side: int = 1600) -> Document:
-    """A story of few photos gives each more bytes."""
-    told, several = sentences(story), len(story.chapters) > 1
-    allowed = _BYTES * max(40 / len(story.moments), 1) / 1.03
-    parts, number = [], 0
-    for chapter in story.chapters:
-        passages = []
-        for moment in chapter.moments:
-            share = allowed / (3 + len(moment.companions))
-            passage = Passage(
-                picture_of(moment.photo, copies, side, 3 * share),
-                [picture_of(photo, copies, side // 2, share) for photo in moment.companions],
-                printable(moment.caption.text),
-                printable(" ".join(sentence.text for sentence in told if sentence.photo == number)),
-            )
-            passages.append(passage)
-            number += 1
-        parts.append(
-            Part(printable(chapter.heading.text) * several, printable(dateline(chapter.photos)) * several, passages)
+    def jpegs(self, passage: Passage, side: int = 1600) -> list[Jpeg]:
+        """Its photo and its companions, whole. A story of few photos gives each more bytes."""
+        share = BYTES * max(40 / len(self.passages), 1) / 1.03 / (3 + len(passage.companions))
+        return [passage.picture.jpeg(side, 3 * share), *(each.jpeg(side // 2, share) for each in passage.companions)]
+
+
+def document_of(story: Story, copies: Path) -> Document:
+    """A date that the user typed stands in for all of the camera's."""
+    told, several, moments = sentences(story), len(story.chapters) > 1, story.moments
+    passages = [
+        Passage(
+            Picture(moment.photo, copies, f"Photo {i + 1}", moment.caption.text),
+            tuple(Picture(photo, copies, f"Photo {i + 1}{'bcdefgh'[n]}") for n, photo in enumerate(moment.companions)),
+            tuple(printable(sentence.text) for sentence in told if sentence.photo == i),
+            printable(label),
+            printable(_sight(moment)),
+            moment.full_page,
         )
-    photos = [moment.photo for moment in story.moments]
+        for i, (moment, label) in enumerate(zip(moments, _labels(story), strict=True))
+    ]
+    parts, first = [], 0
+    for chapter in story.chapters:
+        own = tuple(passages[first : (first := first + len(chapter.moments))])
+        when = "" if story.date else dateline(chapter.photos)
+        parts.append(Part(printable(chapter.heading.text) * several, printable(when) * several, own))
+    photos = [moment.photo for moment in moments]
     towns = {photo.place for photo in photos if photo.place}
     return Document(
-        printable(story.title.text), printable(dateline(photos, town=not several or len(towns) == 1)), parts
+        printable(story.title.text),
+        printable(story.date or dateline(photos, town=not several or len(towns) == 1)),
+        tuple(parts),
+        printable(story.dedication),
+        next((each for passage in passages for each in passage.pictures if each.photo.id == story.cover), None),
     )
-
-
-def picture_of(photo: Photo, copies: Path, side: int, most_bytes: float = _BYTES) -> Picture:
-    try:
-        whole = open_photo(photo, copies, side)
-    except OSError as error:
-        raise missing_copy(photo, copies) from error
-    whole.info.clear()
-    for scale, quality in _QUALITIES:
-        picture, jpeg = whole.copy(), io.BytesIO()
-        picture.thumbnail((side * scale, side * scale))
-        picture.save(jpeg, "JPEG", quality=quality, optimize=True)
-        if jpeg.tell() <= most_bytes:
-            break
-    return Picture(jpeg.getvalue(), picture.width, picture.height)
-
-
-def missing_copy(photo: Photo, copies: Path) -> VistdeskError:
-    return VistdeskError(f"{copies / photo.copy}: the library's copy of {photo.path} is missing or damaged.")
 
 
 def printable(text: str) -> str:
     """Without the control characters that pasted text may bring, which XML cannot hold."""
     return _UNPRINTABLE.sub("", text)
+
+
+def _sight(moment: Moment) -> str:
+    return moment.photo.landmark if moment.landmark is None else moment.landmark
+
+
+def _labels(story: Story) -> list[str]:
+    """For a story with places: each photo's time, its sight, and its town where that changes."""
+    towns = {moment.photo.place for moment in story.moments} - {None}
+    labels, last = [], None
+    for moment in story.moments:
+        photo = moment.photo
+        time = f"{photo.taken:%H:%M}" if towns and photo.taken and photo.clock and not story.date else ""
+        town = photo.place if len(towns) > 1 and photo.place != last else ""
+        labels.append(" · ".join(filter(None, [time, _sight(moment), town])))
+        last = photo.place or last
+    return labels

@@ -3,7 +3,7 @@
 import os
 import shutil
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,7 +15,7 @@ def write_atomically(path: Path, content: bytes) -> None:
     write_all({path: content}, make_folders=False)
 
 
-def write_all(files: Mapping[Path, bytes], *, make_folders: bool = True) -> None:
+def write_all(files: Mapping[Path, bytes | Iterable[bytes]], *, make_folders: bool = True) -> None:
     """Replace the files only once all their contents are on the disk, so that a failure leaves the older ones."""
     files = {Path(os.path.realpath(path)): content for path, content in files.items()}
     partials = {path: path.with_name(f".{uuid.uuid4().hex}.part") for path in files}
@@ -28,7 +28,7 @@ def write_all(files: Mapping[Path, bytes], *, make_folders: bool = True) -> None
             with partial.open("wb") as file:
                 with suppress(OSError):  # an older file may have been kept private
                     shutil.copymode(path, partial)
-                file.write(files[path])
+                file.writelines([content] if isinstance(content := files[path], bytes) else content)
                 file.flush()
                 os.fsync(file.fileno())
         for path, partial in partials.items():

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 Stage = Literal[
     "wait", "find", "read", "choose", "copy", "import", "backup", "restore",
     "download", "load", "see", "infer", "plan", "write", "bridge", "title",
+    "layout", "speak", "film", "export",
 ]  # fmt: skip
 
 # What each stage is called, and about where it starts and ends in the time of the work that it is part of.
@@ -30,6 +31,10 @@ _STAGES: dict[Stage, tuple[str, float, float]] = {
     "write": ("Writing", 0.46, 0.8),
     "bridge": ("Linking the moments", 0.8, 0.98),
     "title": ("Finding a title", 0.98, 1.0),
+    "layout": ("Laying out the photos", 0.0, 0.3),
+    "speak": ("Reading the story aloud", 0.3, 0.4),
+    "film": ("Making the film", 0.4, 1.0),
+    "export": ("Exporting", 0.3, 1.0),
 }
 
 

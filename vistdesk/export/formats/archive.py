@@ -11,10 +11,14 @@ from pathlib import Path
 
 import msgspec
 
-from vistdesk.album.copies import is_display_copy
+from vistdesk.album.cards import card_picture
+from vistdesk.album.copies import is_display_copy, without_cropped_part
 from vistdesk.album.photo import readable_path
-from vistdesk.export.document import missing_copy
-from vistdesk.export.job import Files, Job
+from vistdesk.export import privacy
+from vistdesk.export.document import document_of
+from vistdesk.export.job import Job
+from vistdesk.export.output import Output
+from vistdesk.export.pictures import Picture, compressed, missing_copy
 from vistdesk.story.soundness import flaw_in
 from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
@@ -48,19 +52,29 @@ class _Sipped(io.FileIO):
         return super().read(size)
 
 
-def render(job: Job) -> Files:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr(_STORY, msgspec.json.encode(_Contents(_FORMAT, job.story)), zipfile.ZIP_DEFLATED)
-        for photo in {photo.id: photo for photo in job.story.photos}.values():
-            try:
-                jpeg = (job.copies / photo.copy).read_bytes()
-            except OSError as error:
-                raise missing_copy(photo, job.copies) from error
-            if not is_display_copy(jpeg):
-                raise missing_copy(photo, job.copies)
-            archive.writestr(f"photos/{photo.copy}", jpeg)
-    return {job.target: content.getvalue()}
+def write(job: Job, output: Output) -> None:
+    story = privacy.story_to_send(job)
+    pictures = {each.photo.id: each for passage in document_of(story, job.copies).passages for each in passage.pictures}
+    with zipfile.ZipFile(output.open(job.target), "w") as archive:
+        archive.writestr(_STORY, msgspec.json.encode(_Contents(_FORMAT, story)), zipfile.ZIP_DEFLATED)
+        for picture in output.each(list(pictures.values())):
+            archive.writestr(f"photos/{picture.photo.copy}", _copy_of(picture, job.everything))
+    output.cautions += privacy.caution(job)
+
+
+def _copy_of(picture: Picture, everything: bool) -> bytes:
+    photo, copies = picture.photo, picture.copies
+    try:
+        if picture.is_card:
+            return compressed(card_picture(picture.caption), None).content
+        jpeg = (
+            without_cropped_part(photo, copies) if photo.crop and not everything else (copies / photo.copy).read_bytes()
+        )
+    except OSError as error:
+        raise missing_copy(photo, copies) from error
+    if not is_display_copy(jpeg):
+        raise missing_copy(photo, copies)
+    return jpeg
 
 
 def read_archive(path: Path, copies: Path) -> Story:

@@ -1,15 +1,15 @@
 """The graph as GraphML. Its nodes and edges say whether they are on the path."""
 
-import io
 from itertools import pairwise
 
 import networkx as nx
 
 from vistdesk.export.document import printable
-from vistdesk.export.job import Files, Job
+from vistdesk.export.job import Job
+from vistdesk.export.output import Output
 
 
-def render(job: Job) -> Files:
+def write(job: Job, output: Output) -> None:
     story = job.story
     index = {moment.photo.id: i for i, moment in enumerate(story.moments)}
     network: nx.DiGraph[str] = nx.DiGraph(title=printable(story.title.text), weights=story.weights)
@@ -21,6 +21,10 @@ def render(job: Job) -> Files:
         taken = set(pairwise(graph.path))
         for edge in graph.edges:
             network.add_edge(edge.source, edge.target, weight=edge.weight, on_path=(edge.source, edge.target) in taken)
-    content = io.BytesIO()
-    nx.write_graphml_xml(network, content, named_key_ids=True)
-    return {job.target: content.getvalue()}
+    writer = nx.GraphMLWriter(network, named_key_ids=True)
+    # Nodes and edges both have an `on_path`, and no two keys may share an ID.
+    for key in writer.xml.iterfind("key[@for='edge'][@id='on_path']"):
+        key.set("id", "edge_on_path")
+    for data in writer.xml.iterfind("graph/edge/data[@key='on_path']"):
+        data.set("key", "edge_on_path")
+    writer.dump(output.open(job.target))

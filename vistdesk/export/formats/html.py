@@ -1,9 +1,12 @@
 """One self-contained web page."""
 
 from vistdesk.export.document import document_of
-from vistdesk.export.formats.templates import filled
-from vistdesk.export.job import Files, Job
+from vistdesk.export.job import Job
+from vistdesk.export.output import Output
+from vistdesk.export.templates import filled
 
 
-def render(job: Job) -> Files:
-    return {job.target: filled("story.html", page=document_of(job.story, job.copies)).encode()}
+def write(job: Job, output: Output) -> None:
+    document = document_of(job.story, job.copies)
+    jpegs = map(document.jpegs, output.each(document.passages))
+    output.open(job.target).writelines(map(str.encode, filled("story.html", page=document, jpegs=jpegs)))

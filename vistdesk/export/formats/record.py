@@ -6,18 +6,22 @@ from dataclasses import asdict
 from typing import Any
 
 from vistdesk.album.photo import Photo
-from vistdesk.export.job import Files, Job
+from vistdesk.export import privacy
+from vistdesk.export.job import Job
+from vistdesk.export.output import Output
 from vistdesk.story import stretch
 from vistdesk.story.value import Story
 
 
-def render(job: Job) -> Files:
-    return {job.target: (json.dumps(story_record(job.story, job.story_id), ensure_ascii=False) + "\n").encode()}
+def write(job: Job, output: Output) -> None:
+    record = story_record(privacy.story_to_send(job), job.story_id)
+    output.put(job.target, (json.dumps(record, ensure_ascii=False) + "\n").encode())
+    output.cautions += privacy.caution(job)
 
 
 def photo_record(photo: Photo, companions: Sequence[Photo] = ()) -> dict[str, Any]:
     return {
-        "path": photo.path,
+        "path": photo.path or None,
         "width": photo.width,
         "height": photo.height,
         "taken": photo.taken

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from unicodedata import east_asian_width
 
-from vistdesk.export.document import picture_of, printable
-from vistdesk.export.formats.templates import filled
-from vistdesk.export.job import Files, Job
+from vistdesk.export.document import document_of, printable
+from vistdesk.export.job import Job
+from vistdesk.export.output import Output
+from vistdesk.export.templates import filled
 from vistdesk.story.graph import Graph, Node
 
 _WIDTH, _GUTTER, _MARGIN, _PICTURE, _LINE = 220, 44, 40, 110, 15
@@ -33,8 +34,9 @@ class _Box:
         return self.x + _WIDTH * (side > 0), self.y + self.height / 2
 
 
-def render(job: Job) -> Files:
+def write(job: Job, output: Output) -> None:
     story = job.story
+    passages = output.each(document_of(story, job.copies).passages)
     width = max(2 * _MARGIN + max(len(c.moments) for c in story.chapters) * (_WIDTH + _GUTTER) - _GUTTER, 640)
     title = _wrapped(story.title.text, (width - 2 * _MARGIN) // 2)
     top, rows = _MARGIN + 32 * len(title) + 34, []
@@ -43,12 +45,13 @@ def render(job: Job) -> Files:
         top += 26 * len(heading)
         lefts = {moment.photo.id: _MARGIN + i * (_WIDTH + _GUTTER) for i, moment in enumerate(chapter.moments)}
         boxes = _boxes(chapter.graph, lefts, top + _PICTURE)
-        pictures = [(lefts[photo.id], picture_of(photo, job.copies, 2 * _WIDTH)) for photo in chapter.photos]
+        pictures = [(lefts[photo.id], next(passages).picture.jpeg(2 * _WIDTH)) for photo in chapter.photos]
         edges = sorted(_curves(chapter.graph, boxes))
         rows.append({"heading": heading, "top": top, "pictures": pictures, "boxes": boxes.values(), "edges": edges})
         top = max((box.y + box.height for box in boxes.values()), default=top + _PICTURE) + _MARGIN
     sizes = {"width": width, "height": top, "margin": _MARGIN, "column": _WIDTH, "picture": _PICTURE, "line": _LINE}
-    return {job.target: filled("graph.svg", title=title, weights=story.weights, rows=rows, **sizes).encode()}
+    pieces = filled("graph.svg", title=title, weights=story.weights, rows=rows, **sizes)
+    output.open(job.target).writelines(map(str.encode, pieces))
 
 
 def _boxes(graph: Graph, lefts: dict[str, int], top: int) -> dict[str, _Box]:

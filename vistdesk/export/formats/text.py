@@ -1,12 +1,13 @@
 """The story's words alone."""
 
-from vistdesk.export.job import Files, Job
+from vistdesk.export.job import Job
+from vistdesk.export.output import Output
 from vistdesk.story.stretch import sentences
 from vistdesk.story.value import Story
 
 
-def render(job: Job) -> Files:
-    return {job.target: (as_text(job.story, " ") + "\n").encode()}
+def write(job: Job, output: Output) -> None:
+    output.put(job.target, (as_text(job.story, " ") + "\n").encode())
 
 
 def as_text(story: Story, between: str = "\n") -> str:

@@ -1,8 +1,6 @@
 """A photo book as a PDF, and a card for each chapter as a PNG, both set by Typst. The story reaches it as data."""
 
-import hashlib
 import io
-import os
 import re
 from functools import cache
 from pathlib import Path
@@ -14,10 +12,12 @@ import typst
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from vistdesk.export.document import Document, Picture, document_of, printable
-from vistdesk.export.formats import MAKER, picture_tags
+from vistdesk.export.document import document_of, printable
 from vistdesk.export.formats.text import as_text
-from vistdesk.export.job import Files, Job, Paper
+from vistdesk.export.job import Job
+from vistdesk.export.output import Output
+from vistdesk.export.pictures import Picture
+from vistdesk.export.replacing import MAKER, numbered_files, series_of
 from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import resource
@@ -25,33 +25,35 @@ from vistdesk.system.folders import resource
 _CARD_PPI = 144
 
 
-def book(job: Job) -> Files:
-    (pdf,) = _set("book.typ", document_of(job.story, job.copies), job.paper, job.target.parent, format="pdf")
-    return {job.target: pdf}
+def book(job: Job, output: Output) -> None:
+    (pdf,) = _set("book.typ", job, format="pdf")
+    output.put(job.target, pdf)
+    output.cautions += caution(job)
 
 
-def cards(job: Job) -> Files:
+def cards(job: Job, output: Output) -> None:
     """The first chapter's has the name that was given, and the others have their numbers added."""
-    files, album = {}, hashlib.sha256(os.fsencode(job.target.name)).hexdigest()[:8]
-    pngs = _set(
-        "cards.typ", document_of(job.story, job.copies), job.paper, job.target.parent, format="png", ppi=_CARD_PPI
-    )
-    for number, png in enumerate(pngs, 1):
+    earlier = numbered_files(job.target)
+    for number, png in reversed(list(enumerate(_set("cards.typ", job, format="png", ppi=_CARD_PPI), 1))):
         path = job.target.with_stem(f"{job.target.stem}-{number}") if number > 1 else job.target
-        if number > 1 and path.exists() and picture_tags(path).get("Album") != album:
+        if number > 1 and path.exists() and path not in earlier:
             raise VistdeskError(f"{path} is another file, and chapter {number} would replace it. Choose another name.")
-        tagged, tags = io.BytesIO(), PngInfo()
+        tags = PngInfo()
         tags.add_text("Software", MAKER)
-        tags.add_text("Album", album)
-        Image.open(io.BytesIO(png)).convert("RGB").save(tagged, "PNG", pnginfo=tags, compress_level=3)
-        files[path] = tagged.getvalue()
-    return dict(reversed(files.items()))
+        tags.add_text("Album", series_of(job.target))
+        Image.open(io.BytesIO(png)).convert("RGB").save(output.open(path), "PNG", pnginfo=tags, compress_level=3)
+    output.remove(earlier)
+    output.cautions += caution(job)
 
 
 def previews(job: Job, ppi: int) -> list[bytes]:
     """Each page or card, as a PNG."""
-    template = "book.typ" if job.target.suffix == ".pdf" else "cards.typ"
-    return _set(template, document_of(job.story, job.copies, 800), job.paper, None, format="png", ppi=ppi)
+    return _set("book.typ" if job.target.suffix == ".pdf" else "cards.typ", job, format="png", ppi=ppi)
+
+
+def caution(job: Job) -> list[str]:
+    missing = without_a_font(job.story)[:20]
+    return [f"No font on this computer has {missing}. Install one, such as Noto, and export again."] * bool(missing)
 
 
 def without_a_font(story: Story) -> str:
@@ -65,22 +67,23 @@ def without_a_font(story: Story) -> str:
     return ""
 
 
-def _set(template: str, page: Document, paper: Paper, beside: Path | None, **options: Any) -> list[bytes]:
-    """Typst reads pictures only from files. An export's go beside it, since the system's disk may be the full one."""
-    with TemporaryDirectory(prefix=".vistdesk-", dir=beside) as name:
+def _set(template: str, job: Job, **options: Any) -> list[bytes]:
+    page, paper = document_of(job.story, job.copies), job.paper
+    with TemporaryDirectory(prefix="vistdesk-") as name:
         folder = Path(name)
 
         def filed(picture: Picture) -> dict[str, object]:
             path = folder / f"{id(picture)}.jpg"
-            path.write_bytes(picture.jpeg)
-            return {"file": path.name, "shape": picture.width / picture.height}
+            path.write_bytes(picture.jpeg(1600).content)
+            return {"file": path.name, "shape": picture.shape}
 
         parts = [
             {
                 "heading": part.heading,
                 "dateline": part.dateline,
                 "passages": [
-                    filed(p.picture) | {"caption": p.caption, "text": p.text, "companions": [*map(filed, p.companions)]}
+                    filed(p.picture)
+                    | {"caption": p.picture.name, "text": p.text, "companions": [*map(filed, p.companions)]}
                     for p in part.passages
                 ],
             }

@@ -2,6 +2,7 @@
 
 import io
 from datetime import UTC, datetime
+from itertools import groupby
 from typing import Any
 from unicodedata import bidirectional
 
@@ -9,43 +10,66 @@ from docx import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
-from docx.shared import Cm, Pt, RGBColor
+from docx.shared import Cm, Mm, Pt, RGBColor
 
-from vistdesk.export.document import Picture, document_of
-from vistdesk.export.job import Files, Job
+from vistdesk.export.document import document_of
+from vistdesk.export.job import PAPER_SIZES, Job
+from vistdesk.export.output import Output
+from vistdesk.export.pictures import Jpeg
 
-_PAPERS = {"a4": (21.0, 29.7), "letter": (21.59, 27.94)}
+_LEFTWARDS = ("R", "AL")
 _MARGIN, _TALLEST, _COMPANION = 2.3, 8.2, 4.6
 """In centimetres."""
 _INK, _MUTED = RGBColor(0x26, 0x22, 0x1D), RGBColor(0x6F, 0x67, 0x5C)
 
 
-def render(job: Job) -> Files:
+def write(job: Job, output: Output) -> None:
     page, document = document_of(job.story, job.copies), _empty(job)
     document.core_properties.title = page.title[:255]
     document.add_paragraph(page.title, "Title")
     if page.dateline:
         document.add_paragraph(page.dateline, "Subtitle")
+    if page.dedication:
+        document.add_paragraph(page.dedication, "Subtitle")
+    made = map(page.jpegs, output.each(page.passages))
     for number, part in enumerate(page.parts):
         if part.heading:
             document.add_paragraph(part.heading, "Heading 1").paragraph_format.page_break_before = number > 0
         if part.dateline:
             document.add_paragraph(part.dateline, "Subtitle")
-        for passage in part.passages:
-            width = _PAPERS[job.paper][0] - 2 * _MARGIN
-            _place(document.add_paragraph(style="Photo"), passage.picture, width, _TALLEST, passage.caption)
+        for passage, (jpeg, *others) in zip(part.passages, made, strict=False):
+            width = PAPER_SIZES[job.paper][0] / 10 - 2 * _MARGIN
+            _place(document.add_paragraph(style="Photo"), jpeg, width, _TALLEST, passage.picture.name)
             if passage.companions:
                 row = document.add_paragraph(style="Photo")
-                for companion in passage.companions:
-                    _place(row, companion, _COMPANION, _COMPANION * 0.6, "")
+                for companion, other in zip(passage.companions, others, strict=True):
+                    _place(row, other, _COMPANION, _COMPANION * 0.6, companion.name)
                     row.add_run(" ")
             document.add_paragraph(passage.text, "Body Text")
     for paragraph in document.paragraphs:
-        if next((kind for kind in map(bidirectional, paragraph.text) if kind in ("L", "R", "AL")), "L") != "L":
-            paragraph._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
-    content = io.BytesIO()
-    document.save(content)
-    return {job.target: content.getvalue()}
+        if any(bidirectional(letter) in _LEFTWARDS for letter in paragraph.text):
+            _mark_directions(paragraph)
+    document.save(content := io.BytesIO())  # it would leave a file half closed if the disk filled up
+    output.put(job.target, content.getvalue())
+
+
+def _mark_directions(paragraph: Any) -> None:
+    """Word takes a run's direction from its mark, and not from its letters."""
+    text = paragraph.text
+    strong = [kind in _LEFTWARDS if kind in ("L", *_LEFTWARDS) else None for kind in map(bidirectional, text)]
+    base = next(way for way in strong if way is not None)
+
+    def runs_leftwards(i: int) -> bool:
+        """A space, a digit or a mark goes with the letters on both its sides, and between two ways with the whole."""
+        before = next((way for way in strong[i::-1] if way is not None), base)
+        after = next((way for way in strong[i:] if way is not None), base)
+        return before if before == after or bidirectional(text[i]) == "NSM" else base
+
+    paragraph.clear()
+    for leftwards, places in groupby(range(len(text)), runs_leftwards):
+        paragraph.add_run("".join(text[i] for i in places)).font.rtl = leftwards or None
+    if base:
+        paragraph._p.get_or_add_pPr().append(OxmlElement("w:bidi"))
 
 
 def _empty(job: Job) -> Any:
@@ -55,7 +79,7 @@ def _empty(job: Job) -> Any:
     del package.rels[next(key for key, part in package.rels.items() if part.reltype.endswith("/thumbnail"))]
     facts.author = facts.comments = facts.last_modified_by = ""
     facts.created = facts.modified = datetime.now(UTC)
-    section.page_width, section.page_height = map(Cm, _PAPERS[job.paper])
+    section.page_width, section.page_height = map(Mm, PAPER_SIZES[job.paper])
     section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Cm(_MARGIN)
     document.styles.add_style("Photo", WD_STYLE_TYPE.PARAGRAPH)
     for name, size, after, colour in [
@@ -75,9 +99,9 @@ def _empty(job: Job) -> Any:
     return document
 
 
-def _place(paragraph: Any, picture: Picture, width: float, height: float, caption: str) -> None:
+def _place(paragraph: Any, picture: Jpeg, width: float, height: float, name: str) -> None:
     scale = min(width / picture.width, height / picture.height)
     shape = paragraph.add_run().add_picture(
-        io.BytesIO(picture.jpeg), Cm(scale * picture.width), Cm(scale * picture.height)
+        io.BytesIO(picture.content), Cm(scale * picture.width), Cm(scale * picture.height)
     )
-    shape._inline.docPr.set("descr", caption)
+    shape._inline.docPr.set("descr", name)

@@ -9,12 +9,14 @@ from typing import cast
 from PySide6.QtCore import QByteArray, QRectF, Qt, QUrl
 from PySide6.QtGui import QImage, QPainter, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QDialog, QListWidget, QPushButton, QTextBrowser, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QPushButton, QTextBrowser, QWidget
 
+from vistdesk.export import privacy
 from vistdesk.export.document import document_of
-from vistdesk.export.formats import FORMATS, Format, caution
-from vistdesk.export.formats.templates import filled
+from vistdesk.export.formats import FORMATS, Format
 from vistdesk.export.job import Job, Paper
+from vistdesk.export.output import Output
+from vistdesk.export.templates import filled
 from vistdesk.system.errors import VistdeskError
 from vistdesk.ui.dialogs import standard
 from vistdesk.ui.state import preferences
@@ -53,9 +55,11 @@ class ExportDialog(QDialog):
         self.preview.setObjectName("preview")
         self.paper = preferences.PAPER.box()
         self.paper.setCurrentIndex(self.paper.findData(preferences.PAPER.get()))
+        self.everything = QCheckBox("With paths, GPS and notes")
+        self.everything.toggled.connect(self._choose)
         self.save, cancel = QPushButton("Save…", default=True), QPushButton("Cancel", autoDefault=False)
         self.save.setProperty("primary", True)
-        choices = column(self.formats, self.about, self.paper, spacing=10, wide=self.formats)
+        choices = column(self.formats, self.about, self.paper, self.everything, spacing=10, wide=self.formats)
         buttons = row(self.caution, cancel, self.save, spacing=10, wide=self.caution)
         both = row(choices, self.preview, spacing=18, wide=self.preview)
         self.setLayout(column(both, buttons, spacing=16, margins=(22, 22, 22, 18), wide=both))
@@ -79,9 +83,12 @@ class ExportDialog(QDialog):
         preferences.PAPER.set(paper)
         self.about.setText(self._format.about)
         self.paper.setVisible(suffix in _PAPERED)
+        self.everything.setVisible(private := "everything" in self._format.options)
         self.caution.clear()
         self.preview.setPlainText("Preparing the preview…")
-        self._job = job = replace(self._job, target=Path(f"story{suffix}"), paper=paper)
+        self._job = job = replace(
+            self._job, target=Path(f"story{suffix}"), paper=paper, everything=private and self.everything.isChecked()
+        )
         wanted, make = self._wanted, partial(_preview, self._format, job, self.devicePixelRatioF())
         wanted[:] = [job]
 
@@ -120,22 +127,26 @@ class ExportDialog(QDialog):
 
 def _preview(chosen: Format, job: Job, density: float) -> _Preview:
     """Pages and pictures as they will be. Where another program does the layout, an approximation of it."""
-    suffix, page = job.target.suffix, None
+    suffix, page, cautions = job.target.suffix, None, privacy.caution(job)
+    if suffix in (*_PLAIN, ".svg"):
+        with Output() as output:
+            chosen.write(job, output)
+            content = b"".join(output.content(job.target))
     if suffix in _PLAIN:
-        text = chosen.render(job)[job.target].decode()
-        return _Preview(caution(job), text[:_MOST_TEXT] + "\n…" * (len(text) > _MOST_TEXT))
-    if chosen.typeset:
-        from vistdesk.export.formats.typeset import previews
+        text = content.decode()
+        return _Preview(" ".join(cautions), text[:_MOST_TEXT] + "\n…" * (len(text) > _MOST_TEXT))
+    if suffix in (".pdf", ".png"):
+        from vistdesk.export.formats.typeset import caution, previews
 
-        pictures = [_framed(png, density) for png in previews(job, round(90 * density))]
+        pictures, cautions = [_framed(png, density) for png in previews(job, round(90 * density))], caution(job)
     elif suffix == ".svg":
-        pictures = [_drawn(chosen.render(job)[job.target], density)]
+        pictures = [_drawn(content, density)]
     else:
-        page = document_of(job.story, job.copies, round(_WIDTH * density))
-        pictures = [QImage.fromData(p.jpeg) for each in page.passages for p in (each.picture, *each.companions)]
+        page, side = document_of(job.story, job.copies), round(_WIDTH * density)
+        pictures = [QImage.fromData(jpeg.content) for each in page.passages for jpeg in page.jpegs(each, side)]
     widths = [each.width() / density if suffix == ".svg" else _WIDTH for each in pictures]
-    html = filled("preview.html", page=page, widths=widths, numbers=iter(range(len(pictures))), width=_WIDTH)
-    return _Preview(caution(job), html=html, pictures=tuple(pictures))
+    html = "".join(filled("preview.html", page=page, widths=widths, numbers=iter(range(len(pictures))), width=_WIDTH))
+    return _Preview(" ".join(cautions), html=html, pictures=tuple(pictures))
 
 
 def _framed(png: bytes, density: float) -> QImage:

@@ -12,8 +12,8 @@ from PySide6.QtCore import QObject, Signal
 from vistdesk.album.pick.picks import Chosen
 from vistdesk.app.begin import StoryOptions, begin_story
 from vistdesk.app.worker.client import Worker
-from vistdesk.export.formats import export, whereabouts
-from vistdesk.export.job import Job
+from vistdesk.export.job import Exported, Job
+from vistdesk.export.saving import export
 from vistdesk.library.relations.sheet import read_sheet
 from vistdesk.library.relations.store import Triples, own_triples, save_triples, summary
 from vistdesk.library.store import UNTITLED, Library, marked_copy
@@ -167,9 +167,9 @@ class Session(QObject):
                 self.noted.emit(f"Deleted “{title}”. Undo brings it back until you quit.")
 
     def export(self, job: Job) -> None:
-        def done(future: Future[list[Path]]) -> None:
+        def done(future: Future[Exported]) -> None:
             with self.explained():
-                self.noted.emit(f"Exported to {whereabouts(job, future.result())}")
+                self.noted.emit(f"Exported to {future.result().whereabouts}")
 
         self._files.run(partial(export, job), done)
 
