@@ -4,6 +4,11 @@ import torch
 from vistdesk.inference.runtime import int8
 
 
+def multiply(rows, weight):
+    (a, a_steps), (b, b_steps) = int8.rounded(rows), int8.rounded(weight)
+    return (a * a_steps) @ (b * b_steps).T
+
+
 def test_an_outsized_value_costs_the_rest_of_its_row_little_precision():
     torch.manual_seed(0)
     rows, weight = torch.randn(5, 128), torch.randn(24, 128)
@@ -11,7 +16,7 @@ def test_an_outsized_value_costs_the_rest_of_its_row_little_precision():
     exact = rows @ weight.T
 
     def error(turn):
-        return float((int8.multiply(turn(rows), *int8.rounded(turn(weight))) - exact).norm() / exact.norm())
+        return float((multiply(turn(rows), turn(weight)) - exact).norm() / exact.norm())
 
     assert error(int8.spread) < 0.25 < error(torch.clone)
 
@@ -20,5 +25,5 @@ def test_an_outsized_value_costs_the_rest_of_its_row_little_precision():
 def test_the_product_is_within_two_percent_at_any_scale(scale):
     torch.manual_seed(0)
     rows, weight = torch.randn(5, 128) * scale, torch.randn(24, 128)
-    product = int8.multiply(int8.spread(rows), *int8.rounded(int8.spread(weight)))
+    product = multiply(int8.spread(rows), int8.spread(weight))
     assert (product - rows @ weight.T).norm() <= 0.02 * (rows @ weight.T).norm()

@@ -10,12 +10,10 @@ CPU = torch.device("cpu")
 FLOAT32 = Kernel(CPU)
 
 
-def llama_from(model, folder, kernel=FLOAT32, adapters=()):
-    model.model.embed_tokens.weight.data = model.model.embed_tokens.weight.data.bfloat16().float()  # as published
-    model.save_pretrained(folder)
+def llama_from(model, folder, kernel=FLOAT32, adapter={}):
+    model.save_pretrained(folder, max_shard_size="1MB")
     checkpoint = Checkpoint(folder)
-    config = checkpoint.config | checkpoint.config["rope_parameters"]
-    return Llama(config, checkpoint.under("model"), lambda: checkpoint["lm_head.weight"], kernel, adapters)
+    return Llama(checkpoint.config, checkpoint.under("model"), checkpoint.under("lm_head"), kernel, adapter)
 
 
 def error(ours, exact):

@@ -35,7 +35,7 @@ class SmolVlmCaptioner:
         checkpoint = Checkpoint(folder)
         config = checkpoint.config
         self.text = Llama(
-            config["text_config"], checkpoint.under("model.text_model"), lambda: checkpoint["lm_head.weight"], kernel
+            config["text_config"], checkpoint.under("model.text_model"), checkpoint.under("lm_head"), kernel
         )
         self._vision, self._interrupt = VisionEncoder(checkpoint, kernel), interrupt
         self._tokenizer = Vocabulary(folder, "<end_of_utterance>", markup=True)

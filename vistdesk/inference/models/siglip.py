@@ -40,7 +40,8 @@ class Siglip:
 
     @cached_property
     def _photo_side(self) -> "_PhotoSide":
-        return _PhotoSide(self._checkpoint, self._kernel)
+        # In integers, a photo's vector has a cosine of only 0.95 with the true one.
+        return _PhotoSide(self._checkpoint, replace(self._kernel, bits=0))
 
     @cached_property
     def _text_side(self) -> "_TextSide":
@@ -114,6 +115,6 @@ class _TextSide:
         length, width = self._places.shape
         rows = [[*self._tokenizer.encode(text.lower())[: length - 1], self._tokenizer.end] for text in texts]
         tokens = [token for row in rows for token in row + [_PAD] * (length - len(row))]
-        vectors = self._model.rows("embeddings.token_embedding.weight", tokens) + self._places.repeat(len(texts), 1)
+        vectors = self._model.mapped("embeddings.token_embedding.weight")[tokens] + self._places.repeat(len(texts), 1)
         states = self._tower(self._kernel.placed(centred(vectors.T).T.contiguous()).view(-1, length, width))
         return self._end.linear("head", self._end.normed("final_layer_norm", states[:, -1]))

@@ -24,3 +24,8 @@ def read_adapter(folder: Path) -> Adapter:
         for key, down in weights.items()
         if key.endswith(".lora_A.weight")
     }
+
+
+def adapted(weight: torch.Tensor, adapter: Adapter, name: str) -> torch.Tensor:
+    """Merge the adapter into a layer's weight, in place, so that it costs nothing."""
+    return weight.addmm_(adapter[name][1], adapter[name][0]) if name in adapter else weight

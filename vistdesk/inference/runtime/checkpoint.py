@@ -1,7 +1,6 @@
 """Read a model's settings and weights from its folder, one tensor at a time."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -27,16 +26,13 @@ class Checkpoint:
 
     def read(self, name: str, dtype: torch.dtype) -> torch.Tensor:
         """The file is mapped anew each time, so that the pages read do not add up in memory."""
-        with safe_open(self._file(name), "pt") as file:
-            tensor: torch.Tensor = file.get_tensor(self.prefix + name).to(dtype, copy=True)
-        return tensor
+        return self.mapped(name).to(dtype, copy=True)
 
-    def rows(self, name: str, numbers: Sequence[int]) -> torch.Tensor:
-        """Some rows of a table that is too large to keep."""
+    def mapped(self, name: str) -> torch.Tensor:
+        """As it lies in the file. Only the rows that are read take memory, which suits a table of embeddings."""
         with safe_open(self._file(name), "pt") as file:
-            table = file.get_slice(self.prefix + name)
-            found = {number: table[number : number + 1].float().clone() for number in set(numbers)}
-        return torch.cat([found[number] for number in numbers])
+            tensor: torch.Tensor = file.get_tensor(self.prefix + name)
+        return tensor
 
     def _file(self, name: str) -> Path:
         index = self.folder / "model.safetensors.index.json"

@@ -96,16 +96,10 @@ def served(model: Llama, asked: Mapping[int, Any]) -> dict[int, torch.Tensor]:
 
 class Decoder:
     def __init__(
-        self,
-        model: Llama,
-        tokenizer: Vocabulary,
-        embed: Callable[[torch.Tensor], torch.Tensor] | None = None,
-        *,
-        detour: bool = False,
+        self, model: Llama, tokenizer: Vocabulary, embed: Callable[[torch.Tensor], torch.Tensor] | None = None
     ) -> None:
-        """With `detour`, it decodes with the model's second adapter."""
         self._device, self._tokenizer, self._embed = model.device, tokenizer, embed or model.embed
-        self._memory, self._detour = Memory(), detour
+        self._memory = Memory()
         self.forget()
 
     def forget(self) -> None:
@@ -206,7 +200,7 @@ class Decoder:
         try:
             vectors = self._embed(torch.tensor([token for token, _ in new], device=device))
             positions = torch.tensor([len(path) - 1 for _, path in new], device=device)
-            states = yield Pass(vectors, positions, mask.to(device), self._memory, self._detour)
+            states = yield Pass(vectors, positions, mask.to(device), self._memory)
             self._states += states.unbind()
         except BaseException:
             self.forget()  # the tree holds tokens that the model does not

@@ -1,4 +1,4 @@
-"""Multiply in eight-bit integers, which a CPU with VNNI does three times as fast as in float32."""
+"""Round to eight-bit integers, which a CPU multiplies two to six times as fast as float32."""
 
 import torch
 
@@ -6,11 +6,6 @@ _PAIR = torch.tensor([[1.0, 1.0], [1.0, -1.0]])
 _FOUR = torch.kron(_PAIR, _PAIR)
 HADAMARD = torch.kron(_FOUR, torch.kron(_FOUR, _FOUR)) / 8
 BLOCK = len(HADAMARD)
-
-
-def is_fast(device: torch.device) -> bool:
-    """Without VNNI, `torch._int_mm` is a hundred times slower than float32."""
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_vnni"))
 
 
 def spread(rows: torch.Tensor, hadamard: torch.Tensor = HADAMARD) -> torch.Tensor:
@@ -31,9 +26,3 @@ def rounded(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     """Each row as integers, and the column of steps that they count."""
     steps = rows.abs().amax(-1, keepdim=True).clamp_min_(1e-20) / 127
     return (rows / steps).round_().to(torch.int8), steps
-
-
-def multiply(rows: torch.Tensor, weight: torch.Tensor, weight_steps: torch.Tensor) -> torch.Tensor:
-    """`rows @ weight.T`, for a weight that was `rounded`."""
-    integers, steps = rounded(rows)
-    return (torch._int_mm(integers, weight.T) * steps).mul_(weight_steps.T)

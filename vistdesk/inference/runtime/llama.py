@@ -1,4 +1,4 @@
-"""Run a Llama decoder stack, which SmolLM2 and SmolVLM's text model both are, in few operations.
+"""Run a Llama decoder stack, which SmolLM3 and SmolVLM's text model both are, in few operations.
 
 On a CPU, transformers' own forward pass spends as long between its matrix products as in them. Here the norms' gains
 are part of the weights, and the vectors stay `spread` from the first layer to the last, which no norm can tell.
@@ -13,12 +13,14 @@ from typing import Any
 import torch
 from torch.nn.functional import scaled_dot_product_attention, silu
 
-from vistdesk.inference.runtime.adapters import Adapter
+from vistdesk.inference.runtime.adapters import Adapter, adapted
 from vistdesk.inference.runtime.checkpoint import Checkpoint
-from vistdesk.inference.runtime.int8 import BLOCK, HADAMARD, spread, spread_columns
-from vistdesk.inference.runtime.kernels import Kernel, Product, Weight, bounded, units
+from vistdesk.inference.runtime.int8 import HADAMARD, spread, spread_columns
+from vistdesk.inference.runtime.kernels import Kernel, Product, bounded, units
 
 _SPARE_PLACES = 256
+_WORDS_AT_ONCE = 2**14
+"""The head is made in parts, since the whole of it in float32 would take a gigabyte."""
 _Change = Callable[[torch.Tensor], torch.Tensor]
 
 
@@ -44,68 +46,28 @@ class Pass:
     visible: torch.Tensor
     """A row for each new token, and a column for each token, old or new."""
     memory: Memory
-    detour: bool = False
-    """Whether the second adapter takes the place of the first."""
-
-
-class _Projection:
-    """Linear layers that read the same input, as one product.
-
-    The first adapter is merged in and costs nothing. The second is a detour, which also takes the first out again.
-    """
-
-    def __init__(
-        self,
-        body: Checkpoint,
-        names: Sequence[str],
-        adapters: Sequence[Adapter],
-        kernel: Kernel,
-        gain: torch.Tensor | None,
-        outputs: _Change,
-    ) -> None:
-        """With the `gain` of a norm, it reads `units`, and otherwise rows that are `bounded`."""
-
-        def reading(name: str, weight: Weight) -> Product:
-            if gain is None:
-                return kernel.product(name, lambda: spread(weight()))
-            return kernel.product_of_units(name, lambda: spread(weight().mul_(gain)), len(gain))
-
-        def merged() -> torch.Tensor:
-            weight = torch.cat([body[f"{name}.weight"] for name in names])
-            return outputs(weight.addmm_(ups(0), downs(0)) if adapters else weight)
-
-        def downs(adapter: int) -> torch.Tensor:
-            return torch.cat([adapters[adapter][name][0] for name in names])
-
-        def ups(adapter: int) -> Any:
-            return torch.block_diag(*(adapters[adapter][name][1] for name in names))  # type: ignore[no-untyped-call]
-
-        self._product = reading(names[0], merged)
-        if adapters:
-            self._down = reading(f"{names[0]}.down", lambda: torch.cat([downs(1), downs(0)]))
-            self._up = kernel.product(f"{names[0]}.up", lambda: outputs(torch.cat([ups(1), -ups(0)], dim=1)))
-
-    def __call__(self, rows: torch.Tensor, detours: Sequence[slice]) -> torch.Tensor:
-        product = self._product(rows)
-        for span in detours:
-            narrow, scale = bounded(self._down(rows[span]))
-            product[span].addcmul_(self._up(narrow), scale)
-        return product
 
 
 class _Layer:
-    def __init__(self, body: Checkpoint, index: int, adapters: Sequence[Adapter], kernel: Kernel, turned: int) -> None:
-        """The first `turned` heads are the queries and keys."""
+    def __init__(self, body: Checkpoint, index: int, adapter: Adapter, kernel: Kernel, turned: int, width: int) -> None:
+        """The first `turned` heads are the queries and keys, and each head is `width` wide."""
 
-        def fused(block: str, parts: str, norm: str, outputs: _Change) -> _Projection:
+        def fused(block: str, parts: str, norm: str, outputs: _Change) -> Product:
+            """Linear layers that read the same input. After a norm it reads `units`, else rows that are `bounded`."""
             names = [f"layers.{index}.{block}.{part}_proj" for part in parts.split()]
-            gain = body[f"layers.{index}.{norm}_layernorm.weight"] if norm else None
-            return _Projection(body, names, adapters, kernel, gain, outputs)
+
+            def weight() -> torch.Tensor:
+                return outputs(torch.cat([adapted(body[f"{name}.weight"], adapter, name) for name in names]))
+
+            if not norm:
+                return kernel.product(names[0], lambda: spread(weight()))
+            gain = body[f"layers.{index}.{norm}_layernorm.weight"]
+            return kernel.product_of_units(names[0], lambda: spread(weight().mul_(gain)), len(gain))
 
         def heads(weight: torch.Tensor) -> torch.Tensor:
             """What turns together lies together, as a complex number. The values come out spread."""
-            paired = weight[: turned * BLOCK].view(turned, 2, BLOCK // 2, -1).transpose(1, 2)
-            return torch.cat([paired.flatten(0, 2), spread_columns(weight[turned * BLOCK :])])
+            paired = weight[: turned * width].view(turned, 2, width // 2, -1).transpose(1, 2)
+            return torch.cat([paired.flatten(0, 2), spread_columns(weight[turned * width :])])
 
         self.qkv, self.out = fused("self_attn", "q k v", "input", heads), fused("self_attn", "o", "", spread_columns)
         self.gate_up = fused("mlp", "gate up", "post_attention", lambda weight: weight)
@@ -113,54 +75,63 @@ class _Layer:
 
 
 class Llama:
-    def __init__(
-        self, config: Any, body: Checkpoint, head: Weight, kernel: Kernel, adapters: Sequence[Adapter] = ()
-    ) -> None:
-        """Each attention head must be one BLOCK wide. `adapters` are none or two."""
+    def __init__(self, config: Any, body: Checkpoint, head: Checkpoint, kernel: Kernel, adapter: Adapter = {}) -> None:
+        """`head` is the layer that gives the logits. An attention head must be a whole number of blocks wide."""
         self.device, self._dtype = kernel.device, kernel.dtype
         self._heads, self._kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
+        self._width = width = config.get("head_dim") or config["hidden_size"] // self._heads
         self._least = kernel.placed(torch.tensor(config["rms_norm_eps"] * config["hidden_size"]).sqrt())
-        self._frequencies = kernel.placed(config["rope_theta"] ** -(torch.arange(0, BLOCK, 2) / BLOCK))
+        theta = config.get("rope_parameters", config)["rope_theta"]  # transformers 5 moved it
+        self._frequencies = kernel.placed(theta ** -(torch.arange(0, width, 2) / width))
+        count = config["num_hidden_layers"]
+        self._turns = config.get("no_rope_layers") or [1] * count  # despite its name, 1 is a layer with RoPE
         self._hadamard = kernel.placed(HADAMARD)
-        self.logits = kernel.product_of_units(
-            "head", lambda: spread(head().mul_(body["norm.weight"])), config["hidden_size"]
-        )
-        self._embeddings = body.read("embed_tokens.weight", _storage(kernel)).to(kernel.device)
+        self._embeddings = body.mapped("embed_tokens.weight")
+        if kernel.device.type != "cpu":
+            self._embeddings = kernel.placed(self._embeddings, kernel.dtype)
+
+        def words(first: int) -> Product:
+            def weight() -> torch.Tensor:
+                return spread(head.mapped("weight")[first : first + _WORDS_AT_ONCE] * body["norm.weight"])
+
+            return kernel.product_of_units(f"head.{first}", weight, config["hidden_size"])
+
+        def layer(index: int) -> _Layer:
+            return _Layer(body, index, adapter, kernel, self._heads + self._kv_heads, width)
+
         with ThreadPoolExecutor(kernel.builders) as threads:
-            self._layers = list(
-                threads.map(
-                    lambda i: _Layer(body, i, adapters, kernel, self._heads + self._kv_heads),
-                    range(config["num_hidden_layers"]),
-                )
-            )
+            self._words = list(threads.map(words, range(0, len(self._embeddings), _WORDS_AT_ONCE)))
+            self._layers = list(threads.map(layer, range(count)))
 
     def embed(self, tokens: torch.Tensor) -> torch.Tensor:
         return self._embeddings[tokens].float()
+
+    def logits(self, states: torch.Tensor) -> torch.Tensor:
+        return torch.cat([words(states) for words in self._words], 1)
 
     def run(self, passes: Sequence[Pass]) -> list[torch.Tensor]:
         """The last states of each pass's new tokens, which `logits` reads."""
         heads, kv_heads = self._heads, self._kv_heads
         ends = list(accumulate(len(one.vectors) for one in passes))
         spans = [slice(end - len(one.vectors), end) for one, end in zip(passes, ends, strict=True)]
-        detours = [span for one, span in zip(passes, spans, strict=True) if one.detour]
-        detours = [slice(None)] if len(detours) == len(passes) else detours
         attentions = [self._attention(one) for one in passes]
         vectors = spread(torch.cat([one.vectors for one in passes]), self._hadamard)
         angles = torch.cat([one.positions for one in passes])[:, None, None] * self._frequencies
         turns = torch.complex(angles.cos(), angles.sin())
         for index, layer in enumerate(self._layers):
-            qkv = layer.qkv(units(vectors, self._least), detours).view(len(vectors), -1, BLOCK)
-            qkv.view(torch.complex64)[:, : heads + kv_heads].mul_(turns)
+            qkv = layer.qkv(units(vectors, self._least)).view(len(vectors), -1, self._width)
+            if self._turns[index]:
+                qkv.view(torch.complex64)[:, : heads + kv_heads].mul_(turns)
             qkv = qkv.to(self._dtype)
             if len(passes) == 1:
                 mixed = attentions[0](index, qkv)
             else:
                 mixed = torch.cat([attend(index, qkv[span]) for attend, span in zip(attentions, spans, strict=True)])
             rows, scale = bounded(mixed.float())
-            vectors.addcmul_(layer.out(rows, detours), scale)
-            gate, up = layer.gate_up(units(vectors, self._least), detours).chunk(2, 1)
+            vectors.addcmul_(layer.out(rows), scale)
+            gate, up = layer.gate_up(units(vectors, self._least)).chunk(2, 1)
             rows, scale = bounded(spread(silu(gate).mul_(up), self._hadamard))
-            vectors.addcmul_(layer.down(rows, detours), scale)
+            vectors.addcmul_(layer.down(rows), scale)
         states = units(vectors, self._least)
         return [states[span] for span in spans]
 
@@ -176,7 +147,7 @@ class Llama:
         def attend(index: int, qkv: torch.Tensor) -> torch.Tensor:
             queries, others = qkv.split_with_sizes([heads, 2 * kv_heads], 1)
             new[index].copy_(others)
-            queries = queries.view(count, kv_heads, -1).transpose(0, 1).reshape(1, kv_heads, -1, BLOCK)
+            queries = queries.view(count, kv_heads, -1).transpose(0, 1).reshape(1, kv_heads, -1, self._width)
             mixed = scaled_dot_product_attention(queries, keys[index], values[index], bias)
             return mixed.reshape(kv_heads, count, -1).transpose(0, 1).reshape(count, -1)
 
@@ -186,13 +157,8 @@ class Llama:
         old, total = one.memory.cache, one.visible.shape[1]
         cache = old
         if cache is None or total > cache.shape[2]:
-            shape = len(self._layers), 2 * self._kv_heads, total + _SPARE_PLACES, BLOCK
+            shape = len(self._layers), 2 * self._kv_heads, total + _SPARE_PLACES, self._width
             cache = one.memory.cache = torch.empty(shape, dtype=self._dtype, device=self.device)
             if old is not None:
                 cache[:, :, : old.shape[2]] = old
         return cache[:, :, :total]
-
-
-def _storage(kernel: Kernel) -> torch.dtype:
-    """The embeddings were published in bfloat16, which only a CPU is sure to hold."""
-    return torch.bfloat16 if kernel.device.type == "cpu" else kernel.dtype

@@ -15,7 +15,7 @@ from huggingface_hub import constants
 
 from vistdesk import __version__
 
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise it with any change to how llama.py, vision.py or int8.py make a matrix."""
 _ROOM_TO_LEAVE = 3 * 10**9
 _HEADER = 8

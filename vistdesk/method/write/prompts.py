@@ -1,65 +1,96 @@
-"""The text that the writer and the commonsense model read, shared by training and inference.
+"""The text that the writer reads, shared by training and inference.
 
-Every prompt ends in a colon, and its answer is one line. A story's prompts begin alike, so that
+Every prompt ends in a colon, and its answer is one line. A chapter's prompts begin alike, so that
 training and decoding both compute the shared part once. Changing a word here means training again.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-Relation = Literal["xNeed", "xIntent", "xEffect", "xWant"]
-Position = Literal["only", "first", "resume", "middle", "last"]
-
-HISTORY = 7
-"""The most earlier sentences that a prompt holds."""
-
-_RELATIONS: dict[Relation, str] = {
-    "xNeed": "Needed first",
-    "xIntent": "Intended",
-    "xEffect": "Effect",
-    "xWant": "Wants next",
+Kind = Literal["photo", "about", "sight", "time", "detail", "idea"]
+_KINDS: dict[Kind, str] = {
+    "photo": "another photo",
+    "about": "note",
+    "sight": "sight",
+    "time": "time",
+    "detail": "also seen",
+    "idea": "must tell",
 }
-_POSITIONS: dict[Position, str] = {
-    "only": "Only photo",
-    "first": "First photo",
-    "resume": "New chapter",
-    "middle": "Next photo",
-    "last": "Last photo",
-}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """What the writer is told that a photo shows."""
+
+    caption: str
+    tags: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"{self.caption} [{', '.join(self.tags)}]" if self.tags else self.caption
 
 
 @dataclass(frozen=True)
 class Brief:
     """What holds for a whole chapter."""
 
-    captions: tuple[str, ...]
+    photos: tuple[Shown, ...]
     occasion: str
-    voice: str
-    tone: str
-    place: str = ""
-    people: str = ""
+    voice: str = "we"
+    tone: str = "warm"
+    """The user's, or "quiet" on a solemn day."""
     earlier: str = ""
     """The previous chapter's last sentence."""
-    solemn: bool = False
 
 
 @dataclass(frozen=True)
 class Beat:
-    """One photo's stretch of the storyline."""
+    """What one photo's sentence should take in, beside what the photo shows."""
 
-    position: Position
-    caption: str
-    before: str = ""
-    after: str = ""
+    number: int
+    """The photo's, in its chapter, from 1."""
+    opens: bool = False
+    closes: bool = False
     time: str = ""
+    place: str = ""
+    sight: str = ""
+    people: str = ""
+    """Who is in the photo, as "Noor (our daughter), Tom"."""
+    company: str = ""
+    """Who was part of the day, where nobody is known to be in any photo."""
     note: str = ""
-    stressed: tuple[str, ...] = ()
-    """Which of `before` and `after`, by their text, the sentence must express."""
-    mention: tuple[str, ...] = ()
-    """The occasion, place or people that the sentence must name."""
-    themes: tuple[str, ...] = ()
-    """What the photo is known to show. The writer is not told, but its drafts are checked against them."""
+    ideas: tuple[str, ...] = ()
+    """Those on the path, which the sentence may use."""
+    pinned: tuple[str, ...] = ()
+    """Those that it must tell."""
+
+    @property
+    def cues(self) -> list[str]:
+        cues = {
+            "time": self.time,
+            "place": self.place,
+            "sight": self.sight,
+            "with": self.people,
+            "company": self.company,
+            "note": self.note,
+            "ideas": ", ".join(idea for idea in self.ideas if idea not in self.pinned),
+            "must tell": ", ".join(self.pinned),
+        }
+        ends = ["opening"] * self.opens + ["ending"] * self.closes
+        return ends + [f"{label}: {flat(value)}" for label, value in cues.items() if value]
+
+
+@dataclass(frozen=True)
+class Matter:
+    """What a bridge is to tell."""
+
+    after: int
+    """The number of the photo before its gap."""
+    kind: Kind
+    text: str
+
+    def __str__(self) -> str:
+        return f"{_KINDS[self.kind]}: {flat(self.text)}"
 
 
 @dataclass(frozen=True)
@@ -75,80 +106,55 @@ class Draft:
 
 Told = Sequence[tuple[Beat, str]]
 """The beats so far, each with its sentence."""
-Cost = Callable[[str], float]
-"""What speaks against a sentence, or the start of one, in nats."""
 
 
-def position_of(index: int, count: int, *, opens: bool = True, closes: bool = True) -> Position:
-    """Place a photo in its chapter, which may open the story, close it, both or neither."""
-    last = closes and index == count - 1
-    if index == 0 and opens:
-        return "only" if last else "first"
-    if last:
-        return "last"
-    return "resume" if index == 0 else "middle"
+def ideas_prompt(brief: Brief, number: int) -> str:
+    return f"{_photos(brief)}What led to photo {number}; what followed:"
 
 
-def commonsense_prompt(event: str, relation: Relation) -> str:
-    return f"{labelled('Scene', event)}{_RELATIONS[relation]}:"
+def ideas_answer(before: Sequence[str], after: Sequence[str]) -> str:
+    return f"{', '.join(before)}; {', '.join(after)}"
 
 
-def occasion_prompt(captions: Sequence[str]) -> str:
-    return "Photos:\n" + "".join(f"- {_flat(caption)}\n" for caption in captions) + "Occasion:"
+def ideas_in(answer: str) -> tuple[list[str], list[str]]:
+    before, _, after = (
+        [phrase.strip() for phrase in side.split(",") if phrase.strip()] for side in answer.partition(";")
+    )
+    return before, after
 
 
-def sentence_prompt(brief: Brief, told: Told, beat: Beat, successor: str = "") -> str:
-    return f"{_story(brief, told)}{_beat(beat)}{labelled('Followed by', successor)}Story, {brief.tone}:"
+def sentence_prompt(brief: Brief, told: Told, beat: Beat) -> str:
+    return f"{_story(brief, told)}{_beat(beat)}"
 
 
-def bridge_prompt(brief: Brief, told: Told, idea: str) -> str:
-    """Ask for a sentence between the last two of `told`."""
-    return f"{_story(brief, told)}\n{labelled('Go back to', told[-2][1])}{labelled('Idea', idea)}Bridge, {brief.tone}:"
+def bridge_prompt(brief: Brief, told: Told, matter: Matter) -> str:
+    return f"{_story(brief, told)}Extra, after {matter.after} ({matter}):"
 
 
 def title_prompt(brief: Brief, told: Told) -> str:
-    return f"{_story(brief, told)}\nTitle:"
+    return f"{_story(brief, told)}Title:"
 
 
 def answer(text: str) -> str:
-    """Spell `text` as a model gives it after a prompt."""
-    return f" {_flat(text)}\n"
+    """Spell `text` as the model gives it after a prompt."""
+    return f" {flat(text)}\n"
+
+
+def flat(text: str) -> str:
+    """Keep a user's text on one line, where it cannot pass for another field."""
+    return " ".join(text.split())
+
+
+def _photos(brief: Brief) -> str:
+    photos = "".join(f"{number}. {flat(str(shown))}\n" for number, shown in enumerate(brief.photos, 1))
+    return f"Occasion: {flat(brief.occasion)}\nRough photo captions:\n{photos}"
 
 
 def _story(brief: Brief, told: Told) -> str:
-    return "".join(
-        [
-            occasion_prompt(brief.captions) + answer(brief.occasion),
-            labelled("Voice", brief.voice),
-            labelled("Place", brief.place),
-            labelled("People", brief.people),
-            labelled("Earlier", brief.earlier),
-            *(f"{_beat(beat)}Story, {brief.tone}:{answer(sentence)}" for beat, sentence in told[-HISTORY:]),
-        ]
-    )
+    earlier = f"Earlier:{answer(brief.earlier)}" if brief.earlier else ""
+    sentences = "".join(_beat(beat) + answer(sentence) for beat, sentence in told)
+    return f'{_photos(brief)}True story for the family, {brief.tone}, as "{brief.voice}":\n{earlier}{sentences}'
 
 
 def _beat(beat: Beat) -> str:
-    def phrase(label: str, text: str) -> str:
-        return labelled(f"{label} (use)" if text in beat.stressed else label, text)
-
-    heading = ", ".join(filter(None, [_POSITIONS[beat.position], beat.time]))
-    return "".join(
-        [
-            "\n",
-            labelled(heading, beat.caption),
-            phrase("Before", beat.before),
-            phrase("After", beat.after),
-            labelled("Note", beat.note),
-            labelled("Mention", "; ".join(beat.mention)),
-        ]
-    )
-
-
-def labelled(label: str, text: str) -> str:
-    return f"{label}:{answer(text)}" if text.strip() else ""
-
-
-def _flat(text: str) -> str:
-    """Keep a user's text on one line, where it cannot pass for another field."""
-    return " ".join(text.split())
+    return f"{beat.number} ({'; '.join(beat.cues)}):" if beat.cues else f"{beat.number}:"
