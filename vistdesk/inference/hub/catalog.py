@@ -38,18 +38,6 @@ CAPTIONER = BaseModel(
         File("tokenizer_config.json", 28_336, "8a68fb58021bc3df79d70f3d5fa79d2e709083872be1f6965cc9bcd12f3ba66a"),
     ),
 )
-LANGUAGE = BaseModel(
-    "HuggingFaceTB/SmolLM2-360M-Instruct",
-    "a10cc1512eabd3dde888204e902eca88bddb4951",
-    (
-        File("config.json", 846, "224f72354f10d617a359cc82ad15a3c96e866b9b2ffadb81997eeea9e88e22ee"),
-        File("generation_config.json", 132, "87b916edaaab66b3899b9d0dd0752727dff6666686da0504d89ae0a6e055a013"),
-        File("model.safetensors", 723_674_912, "e6bffe7435d7ddc10fd3b9a9efd429dafbacb1cb17015fb5562664e7532bf86e"),
-        File("special_tokens_map.json", 655, "2b7379f3ae813529281a5c602bc5a11c1d4e0a99107aaa597fe936c1e813ca52"),
-        File("tokenizer.json", 2_104_556, "9ca9acddb6525a194ec8ac7a87f24fbba7232a9a15ffa1af0c1224fcd888e47c"),
-        File("tokenizer_config.json", 3_764, "4ec77d44f62efeb38d7e044a1db318f6a939438425312dfa333b8382dbad98df"),
-    ),
-)
 EMBEDDER = BaseModel(
     "sentence-transformers/all-MiniLM-L6-v2",
     "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
@@ -79,7 +67,7 @@ SIGLIP = BaseModel(
         File("tokenizer_config.json", 47_164, "14afe629fe4959b9e0d51e1852b8d9f7ad074f90a1a7125a4fcdd17f06e78fc8"),
     ),
 )
-SMOLLM3 = BaseModel(
+LANGUAGE = BaseModel(
     "HuggingFaceTB/SmolLM3-3B",
     "a07cc9a04f16550a088caea529712d1d335b0ac1",
     (
@@ -103,15 +91,14 @@ SMOLLM3 = BaseModel(
         File("tokenizer_config.json", 50_387, "59a64b39f05ee0acf7479bbccf99a44d9e481c1a4a494eb03838ae3c35eb29be"),
     ),
 )
-BASE_MODELS = (CAPTIONER, LANGUAGE, EMBEDDER)
+BASE_MODELS = (CAPTIONER, SIGLIP, LANGUAGE, EMBEDDER)
 
 ADAPTER_WEIGHTS = "adapter_model.safetensors"
 TRAINED = {
-    "commonsense": (ADAPTER_WEIGHTS,),
     "writer": (ADAPTER_WEIGHTS,),
     "pmi": ("counts.json.gz",),
     "graph": ("learned-cosine.safetensors", "learned-pmi.safetensors"),
     "knowledge": ("relations.json.gz",),
     "scorer": ("scorer.safetensors",),
 }
-"""The folders in `vistdesk.models`, with what was learnt. The first two adapt LANGUAGE, which is loaded once."""
+"""The folders in `vistdesk.models`, with what was learnt. The first adapts LANGUAGE."""

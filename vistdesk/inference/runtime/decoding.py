@@ -15,7 +15,7 @@ import torch
 
 from vistdesk.inference.runtime.llama import Llama, Memory, Pass
 from vistdesk.inference.runtime.vocabulary import Vocabulary
-from vistdesk.method.write.prompts import Draft
+from vistdesk.method.write.prompts import Draft, Request
 
 _TOP_K = 10
 _CHILDREN = 3
@@ -31,21 +31,6 @@ _Next = Sequence[tuple[int, float]]
 Result = TypeVar("Result")
 Work = Generator[Pass | torch.Tensor, torch.Tensor, Result]
 """Yields a pass to get its states, and states to get their logits. `together` carries it out."""
-
-
-@dataclass(frozen=True)
-class Request:
-    prompt: str
-    max_tokens: int
-    count: int = 1
-    cost: Callable[[str], float] | None = None
-    """With this, `count` beams search for the answers whose log-probability, less their cost, is highest.
-
-    Without it, answer i starts with the i-th likeliest token and goes on greedily.
-    """
-    noise: float = 0.0
-    """How much chance adds to each token of a beam, in nats."""
-    one_line: bool = True
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ Every prompt ends in a colon, and its answer is one line. A chapter's prompts be
 training and decoding both compute the shared part once. Changing a word here means training again.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -91,6 +91,21 @@ class Matter:
 
     def __str__(self) -> str:
         return f"{_KINDS[self.kind]}: {flat(self.text)}"
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: str
+    max_tokens: int
+    count: int = 1
+    cost: Callable[[str], float] | None = None
+    """With this, `count` beams search for the answers whose log-probability, less their cost, is highest.
+
+    Without it, answer i starts with the i-th likeliest token and goes on greedily.
+    """
+    noise: float = 0.0
+    """How much chance adds to each token of a beam, in nats."""
+    one_line: bool = True
 
 
 @dataclass(frozen=True)
