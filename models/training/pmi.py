@@ -11,7 +11,7 @@ import msgspec
 
 from models.training.atomic import read_atomic
 from models.training.corpus import MODELS, read_corpus
-from vistdesk.method.plan.association import FILE, Counts
+from vistdesk.method.plan.pmi import FILE, Counts
 from vistdesk.text.words import stems
 
 RAREST_WORD, RAREST_PAIR = 5, 3

@@ -25,13 +25,14 @@ def lessons(story: CorpusStory) -> list[Lesson]:
     return found
 
 
-def shuffled(stories: Sequence[CorpusStory]) -> list[CorpusStory]:
-    """Those that are not held out, in an order that new stories do not disturb."""
-    return sorted((story for story in stories if not story.held_out), key=lambda s: zlib.crc32(s.title.encode()))
+def in_order(paths: Sequence[Path]) -> list[CorpusStory]:
+    """Those that are not held out, shuffled within the files of one number, so that later files disturb nothing."""
+    numbered = [(int(path.stem.rpartition("-")[2]), story) for path in paths for story in read_corpus([path])]
+    numbered.sort(key=lambda entry: (entry[0], zlib.crc32(entry[1].title.encode())))
+    return [story for _, story in numbered if not story.held_out]
 
 
 def main(out: Path = MODELS / "writer", checkpoints: Path = MODELS / "checkpoints", start: Path | None = None) -> None:
-    corpus = read_corpus(STORIES)
-    stories = [*shuffled(corpus)[: recipes.WRITER_STORIES], *shuffled(read_corpus(MENDED))]
-    held_out = [lessons(story) for story in corpus if story.held_out]
+    stories = [*in_order(STORIES)[: recipes.WRITER_STORIES], *in_order(MENDED)]
+    held_out = [lessons(story) for story in read_corpus(STORIES) if story.held_out]
     train(recipes.WRITER, [*map(lessons, stories)], held_out, out, checkpoints / "writer.pt", start)

@@ -6,7 +6,7 @@ import pytest
 
 from models.training.pmi import counted
 from tests.scripted import tell
-from vistdesk.method.plan.association import counts
+from vistdesk.method.plan.pmi import counts
 from vistdesk.method.plan.weighing import matrices_of, weighed
 from vistdesk.story import edits
 from vistdesk.story.graph import END_WEIGHT, Scene, Weights, connect

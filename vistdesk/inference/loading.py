@@ -18,10 +18,14 @@ from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.chat.other_models import load_other
 from vistdesk.inference.chat.server import ServerChat
 from vistdesk.inference.hub import downloads
-from vistdesk.inference.hub.catalog import CAPTIONER, EMBEDDER, LANGUAGE, TRAINED
-from vistdesk.inference.models.prompted import PromptedCaptioner, PromptedWriter
-from vistdesk.inference.models.remembering import RememberingCaptioner, RememberingReasoner
+from vistdesk.inference.hub.catalog import CAPTIONER, EMBEDDER, LANGUAGE, SIGLIP, TRAINED, BaseModel
+from vistdesk.inference.models.prompted import PromptedCaptioner
+from vistdesk.inference.models.remembering import RememberingCaptioner
 from vistdesk.method.protocols import Captioner, Chat, Models
+from vistdesk.method.see.lexicon import shipped_lexicon
+from vistdesk.method.write.large import LargeWriter
+from vistdesk.method.write.small import SmallWriter
+from vistdesk.method.write.tasks import Writer
 from vistdesk.system.errors import VistdeskError, is_out_of_memory
 from vistdesk.system.folders import trained_model
 from vistdesk.system.progress import Progress, Report
@@ -35,20 +39,22 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
     report(Progress("load"))
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a stopped worker would leak
     chats: dict[str, Chat] = {}
-    others = []
+    credits: dict[str, tuple[str, str]] = {}
     roles = {"captioner": (lineup.captioner, lineup.captioner_server), "writer": (lineup.writer, lineup.writer_server)}
     for role, (name, server) in roles.items():
         if server:
             chats[role] = served = ServerChat(server, name, interrupt, must_see=role == "captioner")
-            others.append((served.model.replace("\\", "/").rpartition("/")[2], "server"))  # it may be a file's path
+            credits[role] = served.model.replace("\\", "/").rpartition("/")[2], "server"  # it may be a file's path
 
     import torch
 
     from vistdesk.inference.models.captioner import SmolVlmCaptioner
     from vistdesk.inference.models.graph_layer import TrainedLayers
-    from vistdesk.inference.models.language import AdapterReasoner, AdapterWriter, LanguageModel, load_language
+    from vistdesk.inference.models.language import AdapterWriter
+    from vistdesk.inference.models.siglip import load_siglip
     from vistdesk.inference.models.term_model import load_term_model
     from vistdesk.inference.runtime.devices import describe, pick_device, pick_kernel
+    from vistdesk.inference.runtime.kernels import Kernel
     from vistdesk.inference.runtime.prepared import folder_for
 
     gc.collect()  # of models that ran out of a GPU's memory
@@ -56,38 +62,36 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
     if torch.backends.mps.is_available():
         torch.mps.empty_cache()
     kernel = pick_kernel(pick_device(lineup.device))
-    revisions = {f"vistdesk/{name}": trained_revision(name) for name in TRAINED}
-    for role, own in (("captioner", CAPTIONER), ("writer", LANGUAGE)):
-        if role not in chats and (name := roles[role][0]) not in ("", own.repo):
+    trained = {name: trained_revision(name) for name in TRAINED}
+    for role, usual in (("captioner", CAPTIONER), ("writer", LANGUAGE)):
+        if role not in chats and (name := roles[role][0]) not in ("", usual.repo):
             from vistdesk.inference.chat.hub_chat import HubChat
 
             _quieten_transformers()
             load = partial(HubChat, kernel=kernel, interrupt=interrupt, must_see=role == "captioner")
-            chats[role], revision = load_other(role, name, load, report)
-            others.append(revision)
+            chats[role], credits[role] = load_other(role, name, load, report)
     other_embedder = None
     if lineup.embedder not in ("", EMBEDDER.repo):
         embed = partial(_embedder, device=kernel.device)
-        other_embedder, revision = load_other("embedder", lineup.embedder, embed, report)
-        others.append(revision)
+        other_embedder, credits["embedder"] = load_other("embedder", lineup.embedder, embed, report)
+    own = {"captioner": CAPTIONER, "writer": LANGUAGE, "image-text": SIGLIP, "embedder": EMBEDDER}
     folders = downloads.fetch(lineup.base_models, report)
+    credits = {role: (model.repo, model.revision[:12]) for role, model in own.items()} | credits
     report(Progress("load"))
 
-    def build() -> tuple[LanguageModel, Captioner]:
-        cache = folder_for(
-            "language", folders[LANGUAGE].name, revisions["vistdesk/writer"], revisions["vistdesk/commonsense"]
-        )
-        language = load_language(folders[LANGUAGE], replace(kernel, cache=cache), interrupt)
-        if "captioner" in chats:
-            return language, PromptedCaptioner(chats["captioner"])
-        cache = folder_for("captioner", folders[CAPTIONER].name)
-        return language, SmolVlmCaptioner(folders[CAPTIONER], replace(kernel, cache=cache), interrupt)
+    def prepared(name: str, model: BaseModel, *more: str) -> Kernel:
+        return replace(kernel, cache=folder_for(name, model.revision, *more))
 
     try:
         with ThreadPoolExecutor(1) as thread:  # this import takes as long, on one core
             thread.submit(import_module, "sentence_transformers")
-            language, captioner = build()
-        embedder = _embedder(folders[EMBEDDER], device=kernel.device)
+            if "captioner" in chats:
+                captioner: Captioner = PromptedCaptioner(chats["captioner"])
+            else:
+                captioner = SmolVlmCaptioner(folders[CAPTIONER], prepared("captioner", CAPTIONER), interrupt)
+            if "writer" not in chats:
+                small = AdapterWriter(folders[LANGUAGE], prepared("language", LANGUAGE, trained["writer"]), interrupt)
+        own_embedder = _embedder(folders[EMBEDDER], device=kernel.device)
     except Exception as error:  # safetensors and tokenizers raise nothing narrower
         if is_out_of_memory(error):
             raise
@@ -96,18 +100,24 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
         raise VistdeskError(
             f"A model could not be loaded ({error}). To download the models again, delete {homes}."
         ) from error
+    embedder = other_embedder or own_embedder
     if "writer" in chats:
-        del revisions["vistdesk/writer"]
+        del trained["writer"]
+        writer: Writer = LargeWriter(chats["writer"], may_see=lineup.writer_may_see)
+    else:
+        writer = SmallWriter(small, embedder)
     return Models(
         captioner=RememberingCaptioner(captioner),
-        reasoner=RememberingReasoner(AdapterReasoner(language)),
-        embedder=other_embedder or embedder,
-        writer=PromptedWriter(chats["writer"]) if "writer" in chats else AdapterWriter(language),
+        image_text=load_siglip(folders[SIGLIP], kernel, interrupt),
+        lexicon=shipped_lexicon(),
+        embedder=embedder,
+        writer=writer,
         layers=TrainedLayers(trained_model("graph")),
         terms=load_term_model(trained_model("scorer")),
         device=describe(kernel),
-        revisions=(*others, *((model.repo, folder.name) for model, folder in folders.items()), *revisions.items()),
-        layers_embedder=embedder,
+        seers=(credits["captioner"], credits["image-text"]),
+        tellers=(credits["writer"], credits["embedder"], *((f"vistdesk/{n}", r) for n, r in trained.items())),
+        layers_embedder=own_embedder,
     )
 
 

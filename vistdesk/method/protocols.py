@@ -1,32 +1,30 @@
 """What the pipeline asks of its models. Importing this loads none of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Literal, Protocol
 
 from PIL.Image import Image
 
 from vistdesk.method.bridge.scoring import TermModel
 from vistdesk.method.plan.weighing import GraphLayers
-from vistdesk.method.write.instructions import Turn
-from vistdesk.method.write.prompts import Beat, Brief, Cost, Draft, Relation, Told
+from vistdesk.method.see.lexicon import Lexicon
+from vistdesk.method.write.tasks import Writer
+from vistdesk.story.value import Credits
 from vistdesk.text.meaning import Embedder, Vectors
-
-Phrases = Mapping[Relation, Sequence[str]]
-"""Five for each relation, the likeliest first."""
 
 
 @dataclass(frozen=True)
 class Sight:
-    caption: str
-    themes: tuple[str, ...]
+    """What a captioner says of a photo, unchecked."""
+
+    captions: tuple[str, ...]
+    contents: str = ""
+    """What else is in it."""
 
 
 class Captioner(Protocol):
-    def see(self, pictures: Sequence[Image]) -> Sequence[Sight]: ...
-
-    def occasion_odds(self, pictures: Sequence[Image], occasions: Sequence[str]) -> Sequence[Sequence[float]]:
-        """For each picture, the log-odds that it was taken at each occasion. Empty if the captioner cannot tell."""
+    def see(self, pictures: Sequence[Image], occasion: str) -> Sequence[Sight]: ...
 
 
 class ImageTextModel(Protocol):
@@ -37,26 +35,11 @@ class ImageTextModel(Protocol):
     def embed_texts(self, texts: Sequence[str]) -> Vectors: ...
 
 
-class Reasoner(Protocol):
-    def infer(self, captions: Sequence[str]) -> Sequence[Phrases]: ...
-
-
-class Writer(Protocol):
-    """Each request gets several drafts, and the same ones for the same seed."""
-
-    def forget(self) -> None:
-        """Drop what was computed for earlier requests, whose rounding could tip a later choice."""
-
-    def occasions(self, captions: Sequence[str]) -> Sequence[Draft]: ...
-
-    def sentences(
-        self, brief: Brief, told: Told, beat: Beat, successor: str, cost: Cost, seed: int
-    ) -> Sequence[Draft]: ...
-
-    def bridges(self, gaps: Sequence[tuple[Brief, Told, str, Cost]], seed: int) -> Sequence[Sequence[Draft]]:
-        """For each gap, drafts that express its idea between the last two sentences told."""
-
-    def titles(self, brief: Brief, told: Told, seed: int) -> Sequence[Draft]: ...
+@dataclass(frozen=True)
+class Turn:
+    role: Literal["user", "assistant"]
+    """Some chat templates have no system role."""
+    text: str
 
 
 class Chat(Protocol):
@@ -78,12 +61,16 @@ class Chat(Protocol):
 @dataclass(frozen=True)
 class Models:
     captioner: Captioner
-    reasoner: Reasoner
+    image_text: ImageTextModel
+    lexicon: Lexicon
     embedder: Embedder
     writer: Writer
     layers: GraphLayers
     terms: TermModel
     device: str
-    revisions: tuple[tuple[str, str], ...]
+    seers: Credits
+    """The models behind a caption."""
+    tellers: Credits
+    """Those behind a sentence."""
     layers_embedder: Embedder | None = None
     """The one that the graph layers were trained on. Without it, they get `embedder`."""

@@ -27,7 +27,7 @@ def length_range(story: Story) -> tuple[int, int]:
 
 
 def recommended_length(story: Story) -> int:
-    """The shortest length with the lowest perplexity."""
+    """The length at which the bridges add most."""
     merits = list(accumulate((bridge.score for bridge in _in_turn(story).values()), initial=0.0))
     return len(story.moments) + merits.index(max(merits))
 

@@ -2,7 +2,7 @@
 
 Each thing that a model made keeps its `basis`, a fingerprint of what it was made from. The pipeline
 makes it again when that no longer matches. The library stores these classes field by field, so a new
-field needs a default, and any other change needs a migration.
+field needs a default, and any other change needs a step in method/upgrade.py.
 """
 
 from collections.abc import Iterable, Mapping
@@ -24,6 +24,8 @@ Tone = Literal["warm", "plain", "playful"]
 Side = Literal["before", "after"]
 Source = Literal["commonsense", "knowledge", "user", "photo", "about", "sight", "time", "detail"]
 """Where a bridge's idea is from. "photo" is one that was not picked, and "about" the owner's words about the day."""
+Credits = tuple[tuple[str, str], ...]
+"""The name and revision of each of some models."""
 Gap = Literal["open", "wanted", "deleted"]
 """What the user asks of the bridge after a photo."""
 
@@ -50,11 +52,12 @@ class Text:
     score: Made[float] = 0.0
     """The writer's mean log-probability for each token of `generated`."""
     draw: Made[int] = 0
-    """How often the user has asked for other words."""
+    """How often the user has asked for other words or, of a caption, for another story."""
     others: Made[tuple[str, ...]] = ()
     """The runners-up to `generated`, the best first."""
     kept: bool = False
     """Whether the user has asked that nothing rewrites it."""
+    by: Made[Credits] = ()
 
     @property
     def text(self) -> str:
@@ -109,9 +112,9 @@ class Bridge:
     idea: Made[str]
     sentence: Text
     score: Made[float]
-    """The fall in log-perplexity that it brings at its turn. Both outlast a rewrite, so that it stays in sight."""
+    """What it adds to the story: above 0 it is recommended. Score and turn outlast a retry, so that it stays in sight."""
     turn: Made[int] = 0
-    """Its place among the bridges, from 1. With 0 the term scorer has not seen it, and `score` is the writer's."""
+    """Its place among the bridges, from 1."""
     rivals: Made[tuple[Rival, ...]] = ()
     """The best first, and its own idea among them."""
     chosen: str = ""
@@ -128,6 +131,13 @@ class Moment:
     note: str = ""
     caption: Text = Text()
     themes: Made[tuple[str, ...]] = ()
+    tags: Made[tuple[str, ...]] = ()
+    details: Made[tuple[str, ...]] = ()
+    """Read these three through `evidence_of` and `shown_themes`."""
+    facts: Made[tuple[str, ...]] = ()
+    """What the owner said about the day that its sentence tells."""
+    aside: Made[str] = ""
+    """And that the bridge after it tells."""
     commonsense: Made[Commonsense] = Commonsense()
     steering: Steering = Steering()
     sentence: Text = Text()
@@ -153,6 +163,8 @@ class Chapter:
     graph: Made[Graph] = Graph()
     heading: Text = Text()
     """Shown only if the story has other chapters."""
+    solemn: Made[bool] = False
+    """Whether its photos look so."""
 
     @property
     def photos(self) -> list[Photo]:
@@ -167,12 +179,9 @@ class Story:
     chosen_length: int | None = None
     """None follows the recommended length."""
     skipped: Made[tuple[Skipped, ...]] = ()
-    models: Made[tuple[tuple[str, str], ...]] = ()
-    """The name and revision of each model that made the story."""
     settled: Made[bool] = False
     """True from when the pipeline finishes until an edit gives it more to do."""
-    weights: Weights = "cosine"
-    """Not a setting, since a sentence stands if its beat does. The default is that of stories saved without it."""
+    weights: Weights = DEFAULT_WEIGHTS
     cover: str = ""
     """The ID of the photo that the user chose for the cover. With none, or one that is gone, the best is taken."""
     dedication: str = ""
@@ -182,6 +191,16 @@ class Story:
     @property
     def moments(self) -> tuple[Moment, ...]:
         return sum((chapter.moments for chapter in self.chapters), ())
+
+    @property
+    def models(self) -> Credits:
+        """Those that made the words that it has now. One that made them in two revisions has both."""
+        texts = [self.title, *(chapter.heading for chapter in self.chapters)]
+        texts += [
+            text for m in self.moments for text in (m.caption, m.sentence, *([m.bridge.sentence] if m.bridge else []))
+        ]
+        credits = dict.fromkeys(credit for text in texts for credit in text.by)
+        return tuple({name: ", ".join(r for other, r in credits if other == name) for name, _ in credits}.items())
 
     @property
     def is_told(self) -> bool:
@@ -226,7 +245,6 @@ def new_story(
         settings=tidied(settings or Settings()),
         title=Text(edited=checked("title", title) or None),
         skipped=tuple(skipped),
-        weights=DEFAULT_WEIGHTS,
     )
 
 

@@ -1,7 +1,6 @@
 """What a family's story must not say: anything violent or offensive, a guessed relationship, or fun at a funeral."""
 
 import re
-from collections.abc import Sequence
 
 from vistdesk.text.words import stem
 
@@ -32,22 +31,17 @@ _FESTIVE = re.compile(
 )
 
 
-def is_unfit(text: str, given: str = "") -> bool:
+def is_tactless(text: str, given: str = "", *, solemn: bool = False) -> bool:
     """Here and below, a word that is `given` already is allowed."""
-    return _adds(_UNFIT, text, given)
-
-
-def guesses_a_relationship(text: str, given: str = "") -> bool:
-    return _adds(_RELATION, text, given)
+    return _adds(_UNFIT, text, given) or _adds(_RELATION, text, given) or (solemn and is_festive(text, given))
 
 
 def is_festive(text: str, given: str = "") -> bool:
     return _adds(_FESTIVE, text, given)
 
 
-def is_solemn(occasion: str, captions: Sequence[str]) -> bool:
-    """One caption may be wrong, so it takes the occasion or a third of them."""
-    return bool(_SOLEMN.search(occasion)) or 3 * sum(bool(_SOLEMN.search(c)) for c in captions) >= max(len(captions), 1)
+def is_solemn(occasion: str) -> bool:
+    return bool(_SOLEMN.search(occasion))
 
 
 def _adds(kind: re.Pattern[str], text: str, given: str) -> bool:

@@ -34,6 +34,11 @@ WORD = r"[^\s,.;:!?&()/\"“”]+"
 r"""A pattern for a word in any script. `\w` would stop at a vowel sign, as in Hindi or Thai."""
 
 
+def is_whole(text: str) -> bool:
+    """Whether it ends as a sentence does."""
+    return re.search(rf"[^\s.,](?:{FULL_STOP}|[!?])[\"”']?$", text) is not None
+
+
 def tokens(text: str) -> list[str]:
     """Its words in lower case, with its commas and exclamation marks."""
     return re.findall(r"[^\s,.;:!?&()/\"“”'’]+|[,!]", text.lower())
@@ -74,18 +79,6 @@ def themes_in(*descriptions: str) -> tuple[str, ...]:
         if word not in _CAPTION_FILLER:
             themes.setdefault(stem(word), word)
     return tuple(themes.values())[:MAX_THEMES]
-
-
-def proper_words(given: str) -> list[str]:
-    """The words that start with a capital, or are in a script without any."""
-    return [word for word in _telling_words(given) if not word.islower() and any(map(str.isalnum, word))]
-
-
-def names(given: str, sentence: str) -> bool:
-    """Whether the sentence spells every proper name as `given` does or, if that has none, has its telling words."""
-    if proper := proper_words(given):
-        return all(name in sentence for name in proper)
-    return bool(given) and all(word in sentence.lower() for word in _telling_words(given))
 
 
 def _telling_words(given: str) -> list[str]:

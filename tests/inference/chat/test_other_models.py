@@ -13,7 +13,7 @@ from tests.inference.tiny import CPU, FLOAT32
 from vistdesk.inference.chat.hub_chat import HubChat
 from vistdesk.inference.chat.other_models import load_other
 from vistdesk.inference.models.embedder import SentenceEmbedder
-from vistdesk.method.write.instructions import Turn
+from vistdesk.method.protocols import Turn
 from vistdesk.system.errors import VistdeskError
 
 WORDS = "? <end> we saw a kite and it flew".split()

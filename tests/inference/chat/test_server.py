@@ -13,7 +13,7 @@ from tests.scripted import tell
 from vistdesk.inference.chat import server as client
 from vistdesk.inference.chat.server import ServerChat
 from vistdesk.inference.models.prompted import PromptedCaptioner, PromptedWriter
-from vistdesk.method.write.instructions import Turn
+from vistdesk.method.protocols import Turn
 from vistdesk.story.value import Settings
 from vistdesk.system.errors import VistdeskError
 

@@ -21,7 +21,7 @@ from transformers.video_processing_utils import VideoProcessorMixin
 from vistdesk.inference.chat.other_models import WEIGHTS_ONLY
 from vistdesk.inference.hub.weights import has_shards
 from vistdesk.inference.runtime.kernels import Kernel
-from vistdesk.method.write.instructions import Turn
+from vistdesk.method.protocols import Turn
 from vistdesk.system.errors import VistdeskError
 
 

@@ -14,7 +14,7 @@ from PIL.Image import Image, new
 from vistdesk.inference.chat.client import Client, Refused
 from vistdesk.inference.chat.lineup import base_url, cloud_of
 from vistdesk.inference.chat.served_models import ServedModel, list_models, look_up
-from vistdesk.method.write.instructions import Turn
+from vistdesk.method.protocols import Turn
 from vistdesk.system.errors import VistdeskError
 
 PATIENCE = 120.0

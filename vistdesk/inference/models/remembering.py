@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from PIL.Image import Image
 
-from vistdesk.method.protocols import Captioner, Phrases, Reasoner, Sight
+from vistdesk.method.protocols import Captioner, Sight
 
 _KEPT = 1000
 
@@ -38,18 +38,10 @@ def content(picture: Image) -> bytes:
 
 class RememberingCaptioner:
     def __init__(self, captioner: Captioner) -> None:
-        self._captioner, self._see = captioner, remembering(captioner.see, content, _KEPT)
+        def see(asked: Sequence[tuple[Image, str]]) -> Sequence[Sight]:
+            return captioner.see([picture for picture, _ in asked], asked[0][1])
 
-    def see(self, pictures: Sequence[Image]) -> Sequence[Sight]:
-        return self._see(pictures)
+        self._see = remembering(see, lambda asked: (content(asked[0]), asked[1]), _KEPT)
 
-    def occasion_odds(self, pictures: Sequence[Image], occasions: Sequence[str]) -> Sequence[Sequence[float]]:
-        return self._captioner.occasion_odds(pictures, occasions)
-
-
-class RememberingReasoner:
-    def __init__(self, reasoner: Reasoner) -> None:
-        self._infer = remembering(reasoner.infer, str, _KEPT)
-
-    def infer(self, captions: Sequence[str]) -> Sequence[Phrases]:
-        return self._infer(captions)
+    def see(self, pictures: Sequence[Image], occasion: str) -> Sequence[Sight]:
+        return self._see([(picture, occasion) for picture in pictures])

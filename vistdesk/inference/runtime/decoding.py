@@ -113,14 +113,6 @@ class Decoder:
             yield from self._grow([(branch.path, branch.tokens[-1:]) for group in live for branch in group])
         return [[_draft(branch) for branch in sorted(ended, key=lambda b: b.rank)] for ended in done]
 
-    def odds(self, prompts: Sequence[str], yes: str, no: str) -> Work[list[float]]:
-        """For each prompt, the log-odds that the answer starts as `yes` does and not as `no`."""
-        if not prompts:
-            return []
-        paths = yield from self._read(prompts)
-        logits = yield torch.stack([self._states[path[-1]] for path in paths])
-        return (logits[:, self._tokenizer.encode(yes)[0]] - logits[:, self._tokenizer.encode(no)[0]]).tolist()
-
     def _read(self, texts: Sequence[str]) -> Work[list[list[int]]]:
         """Each text's path through the tree."""
         prompts = [self._tokenizer.encode(text) for text in texts]

@@ -7,11 +7,13 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from vistdesk.method.plan.association import counts
+from vistdesk.method.plan.pmi import counts
+from vistdesk.method.see.themes import Themes
 from vistdesk.story.graph import Graph, Scene, Weights, connect
 from vistdesk.text.meaning import Embedder, cosines
 
 Matrix = NDArray[np.float32]
+_PHOTO_FIT = 0.1
 
 
 class GraphLayers(Protocol):
@@ -52,3 +54,11 @@ def matrices_of(graph: Graph, embedder: Embedder) -> tuple[Matrix, Matrix]:
         ends = [place[edge.source], place[edge.target]]
         adjacency[ends, ends[::-1]] = edge.weight
     return embedder.embed([node.text for node in graph.nodes]), adjacency
+
+
+def with_photo_fit(graph: Graph, photo: str, themes: Themes) -> Graph:
+    """The edge into an idea gains if the photo shows what the idea names, and loses if the photo denies it."""
+    ideas = {n.id: n.text for n in graph.nodes if n.photo == photo and n.kind in ("before", "after")}
+    fits = {node: _PHOTO_FIT * min(themes.beliefs(text).values(), default=0) for node, text in ideas.items()}
+    edges = (replace(edge, weight=round(edge.weight + fits.get(edge.target, 0), 4)) for edge in graph.edges)
+    return replace(graph, edges=tuple(edges))

@@ -1,7 +1,9 @@
 """Find what was asked for in a chat model's answer, among its thoughts, pleasantries and formatting."""
 
 import re
+from collections.abc import Sequence
 
+from vistdesk.system.errors import VistdeskError
 from vistdesk.text.words import FULL_STOP
 
 _THOUGHTS = re.compile(r"\A.*[<\[]/think\w*[>\]]|[<\[]think\w*[>\]].*", re.DOTALL | re.IGNORECASE)
@@ -19,6 +21,7 @@ _REFUSAL = re.compile(
     r"^(I['’]m sorry|I am sorry|Sorry,|As an AI"
     r"|I (can['’]t|cannot|am unable to|don['’]t|do not) (see|view|help|assist))"
 )
+_NUMBERED = re.compile(r"^[^\w\n]*(?:photo |sentence )?(\d{1,2})\**[.):]\**\s*(.+)", re.IGNORECASE | re.MULTILINE)
 _SENTENCE = re.compile(rf".*?({FULL_STOP}|[!?])[\"”']?(?= [A-Z\"“])")
 
 
@@ -46,6 +49,21 @@ def is_usable(text: str, fewest_words: int) -> bool:
         and sum(map(str.isalnum, text)) > 0.55 * len(text)
         and not _REFUSAL.match(text)
     )
+
+
+def usable(model: str, texts: Sequence[str], fewest_words: int) -> list[str]:
+    """Those that are, or else an error that says what the model answered."""
+    if found := [text for text in texts if is_usable(text, fewest_words)]:
+        return found
+    said = next((f"nonsense or a refusal ({text[:60]!r})" for text in texts if text), "nothing")
+    raise VistdeskError(f"{model} answered {said}. Choose a model that follows instructions promptly.")
+
+
+def numbered(answer: str, wanted: Sequence[int]) -> dict[int, str]:
+    """The lines that begin with these numbers. A single one need not have its number."""
+    lines = [(int(number), _bare(text)) for number, text in _NUMBERED.findall(without_thoughts(answer))]
+    found = {number: text for number, text in reversed(lines) if number in wanted}
+    return found or ({wanted[0]: first_line(answer)} if len(wanted) == 1 else {})
 
 
 def _bare(line: str) -> str:

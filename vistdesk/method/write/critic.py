@@ -1,101 +1,87 @@
-"""Price the words of a sentence while it is being written, so that the search goes where a good one is."""
+"""Check the small writer's drafts against the evidence, and price their words while they are being written."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from vistdesk.method.write.claims import invention
-from vistdesk.method.write.prompts import Beat, Brief
-from vistdesk.method.write.rules import Rules, is_whole
-from vistdesk.method.write.wording import wording
-from vistdesk.text.words import proper_words, stem, stems, themes_in, tokens
+from vistdesk.method.write.prompts import Brief
+from vistdesk.method.write.tasks import Want
+from vistdesk.text import tact
+from vistdesk.text.words import FULL_STOP, content_words, expresses, is_whole, stem, stems, tokens
 
-# In nats, to be taken from the writer's log-probability of the whole sentence. Higher prices than these make
-# it avoid the plain word for a thing, and write nonsense.
-_INVENTION = 3.0
-_REPEATED_IDEA = 0.7
-_REPEATED_WORD = 0.4
-_REPEATED_PAIR = 1.0
-_STUTTER = 1.0
-_SAME_OPENING = 1.5
-_ODD_WORD = 1.5
+# In nats, against the writer's log-probability of the whole sentence.
 _FAULT = 20.0
-# And to be added to it.
-_SUBJECT = 1.5
-_ASKED = 2.5
-_NAMED = 4.0
-_TONE = 1.0
+_DENIED = 2.0
+_REPEATED_WORD = 1.0
+_REPEATED_PAIR = 1.0
+_SAME_OPENING = 1.0
+_ASKED = 1.5
 
-_ENOUGH_TONE = {"warm": 0.0, "plain": 0.5, "playful": 3.0}
-"""The log-odds past which more of a tone earns nothing. The writer is warm enough unasked."""
-_SUBJECT_WORDS = 3
-"""More of a caption's words earn nothing, or the writer would copy it."""
-_FULL_SENTENCE, _LONG_SENTENCE = 11, 20
-"""In words. What the user asks for comes on top."""
-_REMEMBERED = 12
-"""A word may come again, if none of this many sentences has it."""
-_ECHO_SPAN = 7
-"""A word stutters if it is among this many before it."""
-_UNTRUE = 1.0
-"""The invention at which a draft is sent back."""
+_CAPTION_TALK = re.compile(
+    r"\b(group of (people|men|women)|in the (back|fore)ground|(a|one) (man|woman|person)|(two|three) (men|women|people))\b",
+    re.IGNORECASE,
+)
+_WRONG_VOICE = {
+    "we": re.compile(r"\b(I|[Mm]y|me|mine|myself)\b"),
+    "I": re.compile(r"(?!)"),  # one teller in company says "we" too
+    "they": re.compile(r"\b(I|[Mm]y|me|[Ww]e|us|[Oo]ur)\b"),
+}
+_SECOND_SENTENCE = re.compile(rf"({FULL_STOP}|[!?])[\"”']? ")
+_NAME_OR_NUMBER = re.compile(r"(?<=[ (])[A-Z][^\W\d]+|\d+")
+_RELATION = re.compile(r"\(.*?\)")
 
 
 class Critic:
-    def __init__(self, brief: Brief, beats: Sequence[Beat], others: Sequence[str], idea: str = "") -> None:
-        """`beats` has the sentence's own or, for a bridge, those on both sides. `others` ends with the nearest.
-
-        `idea` is one that the user chose for a bridge.
-        """
-        beat = beats[0] if len(beats) == 1 else None
-        self.rules = Rules(brief, others, beat, idea)
-        known = [text for b in beats for text in (b.caption, b.note, b.time, *b.themes, *b.stressed)]
-        self._shown = " ".join([*known, idea, brief.occasion, brief.place, brief.people]).lower()
-        jokes = (word for word, odds in wording().tones["playful"].items() if odds >= 1 and brief.tone == "playful")
-        self._elsewhere = " ".join([*brief.captions, *jokes])
-        self._subject = {stem(theme) for theme in themes_in(beat.caption)} if beat else set()
-        asked = [beat.note, *beat.stressed, *beat.mention] if beat else [idea]
-        self._asked = set(stems(" ".join(asked)))
-        self._names = {token for name in self.rules.names for word in proper_words(name) for token in tokens(word)[:1]}
-        self._asked -= {stem(name) for name in self._names}
-        self._longest = _LONG_SENTENCE + len(" ".join(asked).split()) // 2
-        self._tone, self._enough_tone = wording().tones[brief.tone], _ENOUGH_TONE[brief.tone]
-        self._near = [tokens(other) for other in others[-_REMEMBERED:] if other]
-        self._ideas = Counter(word for other in others[-_REMEMBERED:] for word in set(stems(other)))
-        self._words = Counter(token for other in self._near for token in other)
-        self._pairs = Counter(pair for other in self._near for pair in pairwise(other))
+    def __init__(self, brief: Brief, want: Want, others: Sequence[str], given: Sequence[str], named: str = "") -> None:
+        """For one sentence among the story's `others`. It must tell what is `given`, and spell whatever is `named`."""
+        self._brief, self._want, self._given = brief, want, [text for text in given if text]
+        self._others = [*others, *want.refused]
+        self._typed = " ".join([brief.occasion, *given, named])
+        self._known = f"{self._typed} {want.seen}"
+        self._seen = set(stems(f"{self._known} {' '.join(map(str, brief.photos))}"))
+        self._asked = set(stems(" ".join([*given, named])))
+        self._names = {
+            name for text in (f" {_RELATION.sub('', named)}", *given) for name in _NAME_OR_NUMBER.findall(text)
+        }
+        self._banned = {word for idea in want.banned for word in stems(idea)} - set(stems(self._known))
+        self._words = Counter(word for other in self._others for word in set(stems(other)) - self._asked)
+        self._pairs = {pair for other in self._others for pair in pairwise(tokens(other))}
+        self._openings = Counter(token for other in self._others for token in tokens(other)[:1])
 
     def cost(self, text: str) -> float:
         """Of a sentence, or of as much of one as there is."""
-        whole, said, words = is_whole(text), tokens(text), stems(text)
-        # The last word may be the first half of one that the photo shows.
-        begun = not whole and said and f" {said[-1]}" in f" {self._shown}"
-        length = len(text.split())
+        whole, said = is_whole(text), tokens(text)
+        words = content_words(text if whole else text.rpartition(" ")[0])  # the last may be half a word
+        own = [stem(word) for word in words]
         return (
-            _INVENTION * self._invention(text.rpartition(" ")[0] if begun else text)
-            + self._repetition(said, words)
-            - _SUBJECT * min(len(self._subject.intersection(words)), _SUBJECT_WORDS)
-            - _ASKED * len(self._asked.intersection(words))
-            - _NAMED * sum(name in said or bool(begun and _begins(name, said[-1])) for name in self._names)
-            - _TONE * min(sum(self._tone.get(token, 0) for token in set(said)), self._enough_tone)
-            + _ODD_WORD * (whole * max(_FULL_SENTENCE - length, 0) + max(length - self._longest, 0))
-            + _FAULT * len(self.rules.faults(text) if whole else self.rules.slips(text))
+            _FAULT * len(self.faults(text) if whole else self._slips(text.rpartition(" ")[0]))
+            + _DENIED * sum(stem(word) not in self._seen and self._want.denies(word) for word in words)
+            + _REPEATED_WORD * (sum(self._words[word] for word in own) + 2 * (len(own) - len(set(own))))
+            + _REPEATED_PAIR * sum(pair in self._pairs for pair in pairwise(said))
+            + _SAME_OPENING * sum(self._openings[token] for token in said[:1])
+            - _ASKED * len(self._asked.intersection(stems(text)))
         )
 
-    def accepts(self, text: str) -> bool:
-        return not self.rules.faults(text) and self._invention(text) < _UNTRUE
+    def faults(self, text: str) -> list[str]:
+        """All the rules that a finished sentence breaks."""
+        checks = {
+            "breaks off": not is_whole(text),
+            "leaves out a name or a number": not all(name.casefold() in text.casefold() for name in self._names),
+            "leaves out an idea": not all(expresses(idea, text) for idea in self._given),
+            "repeats a sentence": text in self._others,
+        }
+        return self._slips(text) + [fault for fault, found in checks.items() if found]
 
-    def _repetition(self, said: Sequence[str], words: Sequence[str]) -> float:
-        return (
-            _REPEATED_IDEA * (sum(self._ideas[word] for word in words) + 2 * (len(words) - len(set(words))))
-            + _REPEATED_WORD * sum(self._words[token] for token in said) / max(len(self._near), 1)
-            + _REPEATED_PAIR * sum(self._pairs[pair] for pair in pairwise(said))
-            + _STUTTER * sum(token in said[max(i - _ECHO_SPAN, 0) : i] for i, token in enumerate(said))
-            + _SAME_OPENING * sum(other[:1] == said[:1] for other in self._near)
-        )
-
-    def _invention(self, text: str) -> float:
-        return invention(text, self._shown, self._elsewhere)
-
-
-def _begins(name: str, token: str) -> bool:
-    return len(token) > 2 and name.startswith(token)
+    def _slips(self, text: str) -> list[str]:
+        """The rules that a sentence breaks by what it says, however it goes on."""
+        voice, known = _WRONG_VOICE[self._brief.voice], self._known.casefold()
+        checks = {
+            "is two sentences": _SECOND_SENTENCE.search(text),
+            "reads as a caption": _CAPTION_TALK.search(text),
+            "is in another voice": voice.search(text) and not (self._brief.voice == "we" and voice.search(self._typed)),
+            "invents a name or a number": any(name.casefold() not in known for name in _NAME_OR_NUMBER.findall(text)),
+            "tells a banned idea": self._banned.intersection(stems(text)),
+            "is tactless": tact.is_tactless(text, self._known, solemn=self._brief.tone == "quiet"),
+        }
+        return [fault for fault, found in checks.items() if found]

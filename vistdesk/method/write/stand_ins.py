@@ -1,9 +1,10 @@
 """Let plain names stand in for those that the writer could not copy, and put the user's back afterwards."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from vistdesk.method.write.prompts import Brief
+from vistdesk.method.write.prompts import Beat, Brief, Request
 from vistdesk.text.words import WORD
 
 # Each is one token, so no half of one is ever judged.
@@ -14,17 +15,20 @@ _PLACES = "Richmond Durham Salem Perth Dover Bristol".split()
 class StandIns:
     """The tokenizer spells a letter beyond ASCII in bytes, and the writer often gets one of them wrong."""
 
-    def __init__(self, brief: Brief, notes: Iterable[str] = ()) -> None:
-        typed = " ".join([brief.people, brief.occasion, *notes])
-        taken = " ".join([typed, brief.place, *brief.captions])
+    def __init__(self, brief: Brief, beats: Sequence[Beat], others: Iterable[str] = ()) -> None:
+        places = " ".join(text for beat in beats for text in (beat.place, beat.sight))
+        typed = " ".join([brief.occasion, *(text for b in beats for text in (b.people, b.company, b.note)), *others])
+        taken = " ".join([typed, places, *map(str, brief.photos)])
         self._for: dict[str, str] = {}
-        for text, stand_ins in ((brief.place, _PLACES), (typed, _PEOPLE)):
+        for text, stand_ins in ((places, _PLACES), (typed, _PEOPLE)):
             words = (re.sub("['’]s$", "", word) for word in re.findall(WORD, text))
             hard = [w for w in dict.fromkeys(words) if _is_hard_name(w) and w not in self._for]
             self._for |= dict(zip(hard, (name for name in stand_ins if name not in taken), strict=False))
 
-    def put_in(self, prompt: str) -> str:
-        return _swapped(prompt, self._for)
+    def put_in(self, request: Request) -> Request:
+        cost = request.cost
+        prompt = _swapped(request.prompt, self._for)
+        return replace(request, prompt=prompt, cost=cost and (lambda text: cost(self.taken_out(text))))
 
     def taken_out(self, answer: str) -> str:
         return _swapped(answer, {stand_in: name for name, stand_in in self._for.items()})
