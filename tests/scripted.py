@@ -5,6 +5,7 @@ import time
 import zlib
 from dataclasses import replace
 from pathlib import Path
+from string import ascii_lowercase
 
 import numpy as np
 from PIL import Image
@@ -12,6 +13,7 @@ from PIL import Image
 from vistdesk.library.relations.store import own_triples
 from vistdesk.method import pipeline
 from vistdesk.method.protocols import Models, Sight
+from vistdesk.method.see.lexicon import Lexicon, Occasion
 from vistdesk.method.write.prompts import Draft
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Progress
@@ -30,39 +32,58 @@ def _number(*inputs):
     return zlib.crc32(repr(inputs).encode())
 
 
+def _vectors(texts, width=16):
+    vectors = np.array([np.random.default_rng(_number(text)).normal(size=width) for text in texts], np.float32)
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def _shade(picture):
+    return round(picture.getpixel((0, 0))[0] / 20)
+
+
+THEMES = ("kite", "string", *(f"thing{letter}" for letter in ascii_lowercase), "cake")
+OCCASIONS = (Occasion("kite day", "day out"), Occasion("picnic", "day out"), Occasion("funeral", "loss", solemn=True))
+LEXICON = Lexicon(THEMES, np.eye(len(THEMES), 768, dtype=np.float32), OCCASIONS, np.eye(3, 768, dtype=np.float32))
+
+
 class Scripted:
     def __init__(self):
         self.calls = []
 
     def models(self):
-        return Models(self, self, self, self, self, self, "paper", (("scripted", "1"),))
+        seers, tellers = (("scripted eyes", "1"),), (("scripted", "1"),)
+        return Models(self, self, LEXICON, self, self, self, self, "paper", seers, tellers)
 
     def asked(self, kind):
         return [call[1:] for call in self.calls if call[0] == kind]
 
-    def see(self, pictures):
+    def see(self, pictures, occasion):
         return [*map(self._see, pictures)]
 
     def _see(self, picture):
-        shade = round(picture.getpixel((0, 0))[0] / 20)
-        self.calls.append(("see", shade))
+        self.calls.append(("see", _shade(picture)))
         kite = "tall kite" if picture.height > picture.width else "kite"
-        return Sight(f"A {kite} number {shade}.", ("kite", f"sky{shade}"))
+        return Sight((f"A {kite} number {_shade(picture)}.",), "a kite")
 
-    def occasion_odds(self, pictures, occasions):
-        return [[3 * ("kite" in occasion) for occasion in occasions] for _ in pictures]
+    def embed_photos(self, pictures):
+        """Each shows the lexicon's themes in their order, the first most clearly."""
+        vectors = _vectors([picture.resize((2, 2)).tobytes() for picture in pictures], 768)
+        vectors[:, : len(THEMES)] = 0.2 * 0.7 ** np.arange(len(THEMES))
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
-    def infer(self, captions):
-        return [*map(self._infer, captions)]
+    def embed_texts(self, texts):
+        return _vectors(texts, 768)
 
-    def _infer(self, caption):
+    def ideas(self, brief, numbers):
+        return [self._ideas(brief.photos[number - 1].caption) for number in numbers]
+
+    def _ideas(self, caption):
         self.calls.append(("infer", caption))
-        relations = ("xNeed", "xIntent", "xEffect", "xWant")
-        return {r: [f"to {r[1:].lower()} {_number(caption, r, i) % 1000}" for i in range(5)] for r in relations}
+        sides = (("need", "intend"), ("effect", "want"))
+        return [[f"to {verb} {_number(caption, verb, i) % 1000}" for verb in side for i in range(3)] for side in sides]
 
     def embed(self, texts):
-        vectors = np.array([np.random.default_rng(_number(text)).normal(size=16) for text in texts])
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return _vectors(texts)
 
     def learnt(self, weights, vectors, adjacency):
         return vectors + 5 * adjacency @ vectors
@@ -73,21 +94,26 @@ class Scripted:
     def forget(self):
         pass
 
-    def occasions(self, captions):
-        self.calls.append(("occasion", captions))
-        return [Draft("kite day", -1)]
+    def sentences(self, brief, lines, pictures):
+        told = []
+        for line in lines:
+            drafts = self.sentence(brief, list(told), line.beat, line.want) if line.want else [Draft(line.text, 0)]
+            told.append((line.beat, drafts[0].text))
+            if line.want:
+                yield drafts
 
-    def sentences(self, brief, told, beat, successor, cost, seed):
-        self.calls.append(("sentence", brief, told, beat, successor))
+    def sentence(self, brief, told, beat, want):
+        self.calls.append(("sentence", brief, told, beat, want))
         teller = {"we": "us", "I": "me", "they": "them"}[brief.voice]
-        names = "".join(f" with {name}" for name in (*beat.mention, *beat.stressed, beat.note) if name)
-        return [Draft(f"Up went {beat.caption[:-1].lower()}{names} for {teller}, take {seed % 10000}.", -1)]
+        cues = (beat.place, beat.sight, beat.people, beat.company, *beat.pinned, beat.note)
+        shown = brief.photos[beat.number - 1].caption[:-1].lower() + "".join(f" with {cue}" for cue in cues if cue)
+        return [Draft(f"Up went {shown} for {teller}, take {(want.seed + i) % 10000}.", -1) for i in range(4)]
 
-    def bridges(self, gaps, seed):
-        self.calls += [("bridge", *gap[:3]) for gap in gaps]
+    def bridges(self, brief, told, gaps, others):
+        self.calls += [("bridge", brief, told, matter.text) for matter, _ in gaps]
         return [
-            [Draft(f"Then came the wish {idea}, take {seed % 10000}.", -0.5 - _number(idea) % 100 / 100)]
-            for _, _, idea, _ in gaps
+            [Draft(f"Then came the wish {matter.text}, take {(want.seed + i) % 10000}.", -1) for i in range(4)]
+            for matter, want in gaps
         ]
 
     def titles(self, brief, told, seed):
@@ -108,19 +134,19 @@ def load(lineup, report, interrupt):
         file.write("x")
 
     class Held(Scripted):
-        def infer(self, captions):
+        def ideas(self, *request):
             while (home / "hold").exists():
                 interrupt()
                 time.sleep(0.01)
-            return super().infer(captions)
+            return super().ideas(*request)
 
-        def sentences(self, *request):
+        def sentence(self, *request):
             while (home / "hold-writer").exists():  # deaf to interruption, so its answer comes late
                 time.sleep(0.01)
             if (home / "bug").exists():
                 raise KeyError("a bug")
             if (home / "small-card").exists() and lineup.device != "cpu" and len(self.asked("sentence")) == 2:
                 raise RuntimeError("CUDA out of memory. Tried to allocate 20.00 MiB")
-            return super().sentences(*request)
+            return super().sentence(*request)
 
     return replace(Held().models(), device="paper" if lineup.device == "auto" else lineup.device)

@@ -15,10 +15,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import get_args
 
+from vistdesk.method.bridge.bridging import scorer_of
+
 from benchmarks.quality import measures
 from benchmarks.quality.running import each, models, seeded_album, told
 from benchmarks.quality.sources import Album, read_albums
-from vistdesk.method.bridge.bridging import scorer_of
 from vistdesk.method.bridge.scoring import TermSet, score
 from vistdesk.method.plan.weighing import weighed
 from vistdesk.story.graph import Weights, heaviest_path

@@ -1,4 +1,4 @@
-"""Multiply by the frozen weights in integers, forwards and backwards, which makes training on a CPU 2 to 5 times as fast."""
+"""Multiply by the frozen weights in integers, forwards and backwards: on a CPU, twice as fast or more."""
 
 from typing import Any
 

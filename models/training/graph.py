@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from vistdesk.method.write.claims import fitting
 
 from models.training.corpus import MODELS, CorpusStory, read_corpus
 from models.training.reader import FILE, Reader
@@ -21,7 +22,6 @@ from vistdesk.inference.models.embedder import SentenceEmbedder
 from vistdesk.inference.models.graph_layer import GraphLayer
 from vistdesk.inference.runtime.compact import load_compact, save_compact
 from vistdesk.method.plan.weighing import Matrix, first_weighed, matrices_of
-from vistdesk.method.write.claims import fitting
 from vistdesk.story.graph import Scene, Weights
 from vistdesk.text.meaning import Embedder, distinct
 from vistdesk.text.words import themes_in

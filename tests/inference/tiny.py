@@ -10,7 +10,7 @@ CPU = torch.device("cpu")
 FLOAT32 = Kernel(CPU)
 
 
-def llama_from(model, folder, kernel=FLOAT32, adapter={}):
+def llama_from(model, folder, kernel=FLOAT32, adapter=None):
     model.save_pretrained(folder, max_shard_size="1MB")
     checkpoint = Checkpoint(folder)
     return Llama(checkpoint.config, checkpoint.under("model"), checkpoint.under("lm_head"), kernel, adapter)

@@ -1,13 +1,13 @@
 from dataclasses import replace
 
 import pytest
+from vistdesk.method.write.rules import Rules
 
 from tests.scripted import Scripted, tell
 from vistdesk.library.relations.store import save_triples
 from vistdesk.method import pipeline
 from vistdesk.method.bridge.knowledge import Triple
 from vistdesk.method.write.prompts import Brief
-from vistdesk.method.write.rules import Rules
 from vistdesk.story import edits
 from vistdesk.story.stretch import current_length, ranked_bridges, sentences, stretched
 from vistdesk.story.value import Idea, Settings

@@ -8,6 +8,8 @@ from typing import Any
 
 from vistdesk.album.photo import Crop, Photo
 from vistdesk.export.job import Job
+from vistdesk.method.upgrade import restamped
+from vistdesk.story.evidence import evidence_of
 from vistdesk.story.graph import Edge, Graph, Node
 from vistdesk.story.stretch import is_bridged
 from vistdesk.story.value import Bridge, Chapter, Commonsense, Idea, Moment, Rival, Settings, Steering, Story, Text
@@ -20,19 +22,21 @@ class Fields:
 
 
 FIELDS: dict[type, Fields] = {
-    # A model's name can be a folder or a server's address.
-    Story: Fields("chapters settings title chosen_length settled weights cover dedication date", "skipped models"),
+    Story: Fields("chapters settings title chosen_length settled weights cover dedication date", "skipped"),
     Settings: Fields("voice tone people place occasion seed", "about"),
-    Chapter: Fields("moments occasion graph heading"),
+    Chapter: Fields("moments occasion graph heading solemn"),
     Moment: Fields(
-        "photo companions caption themes commonsense steering sentence bridge gap people landmark full_page", "note"
+        "photo companions caption themes tags details commonsense steering sentence bridge gap people landmark "
+        "full_page",
+        "note facts aside",
     ),
     Photo: Fields(
         "id width height taken place turns clock precision landmark crop brightened",
         "path position camera description people",
     ),
     Crop: Fields("box whole"),
-    Text: Fields("generated edited basis score draw kept", "others"),
+    # A model's name can be a folder or a server's address.
+    Text: Fields("generated edited basis score draw kept", "others by"),
     Commonsense: Fields("before after basis"),
     Steering: Fields("pinned banned typed"),
     Idea: Fields("side text"),
@@ -66,12 +70,13 @@ def without_private(story: Story) -> Story:
         for chapter in story.chapters
     )
     sent: Story = _allowed(replace(story, chapters=chapters, title=_kept(story.title, about)))
-    return sent
+    return restamped(sent) if story.settled else sent
 
 
 def _moment(story: Story, moment: Moment) -> Moment:
     """Without what the user overruled or deleted."""
     photo, bridge, about = moment.photo, moment.bridge, bool(story.settings.about)
+    evidence = evidence_of(moment)
     if bridge and moment.gap != "deleted" and moment is not story.moments[-1]:
         idea = bridge.idea if bridge.sentence.edited is None else ""
         rivals = tuple(rival for rival in bridge.rivals if rival.source in _COMMON_SOURCES or rival.idea == idea)
@@ -83,6 +88,8 @@ def _moment(story: Story, moment: Moment) -> Moment:
         moment,
         photo=photo if moment.landmark is None else replace(photo, landmark=""),
         themes=moment.themes if moment.caption.edited is None else (),
+        tags=evidence.tags,
+        details=evidence.details,
         sentence=_kept(moment.sentence, about or bool(moment.note or photo.description or photo.people)),
         bridge=bridge,
     )

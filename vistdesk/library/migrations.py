@@ -55,6 +55,12 @@ def index_every_script(db: Database) -> None:
     db.execute("INSERT INTO search (search) VALUES ('rebuild')")
 
 
+@migrations()
+def number_story_versions(db: Database) -> None:
+    """A story is upgraded when it is read."""
+    db.execute("ALTER TABLE stories ADD COLUMN version INTEGER NOT NULL DEFAULT 1")
+
+
 @migrations(transactional=False)
 def drop_traces_of_deleted_stories(db: Database) -> None:
     db.execute("VACUUM")

@@ -18,6 +18,7 @@ from vistdesk.library import conflicts, people, search
 from vistdesk.library.copies import Copies, story_keys
 from vistdesk.library.database import LibraryFile
 from vistdesk.library.erasing import erase_deleted
+from vistdesk.method.upgrade import VERSION, opened
 from vistdesk.story.cast import Person
 from vistdesk.story.edits import with_title
 from vistdesk.story.limits import MAX_DETAIL
@@ -192,11 +193,13 @@ class Library:
 
     def _story(self, db: Database, story_id: int, condition: str) -> Story:
         wanted = [story_id if 0 < story_id <= _LARGEST_ID else 0]
-        if not (row := db.execute(f"SELECT story FROM stories WHERE id = ? {condition}", wanted).fetchone()):
+        if not (row := db.execute(f"SELECT story, version FROM stories WHERE id = ? {condition}", wanted).fetchone()):
             raise _missing(story_id)
+        if row[1] > VERSION:
+            raise VistdeskError(f"Story {story_id} was saved by a newer vistdesk. Update vistdesk to open it.")
         try:
-            return msgspec.json.decode(row[0], type=Story)
-        except msgspec.DecodeError as error:
+            return opened(*row)
+        except ValueError as error:
             raise VistdeskError(f"Story {story_id} in {self.file.path} is damaged: {error}.") from error
 
     def _entry(self, row: dict[str, Any], query: str) -> Entry:
@@ -245,6 +248,7 @@ def _row(story: Story) -> dict[str, object]:
         "cover_turns": cover.turns,
         "taken": next((photo.taken.date().isoformat() for photo in story.photos if photo.taken), None),
         "words": search.words_of(story),
+        "version": VERSION,
         "story": msgspec.json.encode(story).decode(),
     }
 

@@ -1,4 +1,4 @@
-"""Bring a stored story up to today's version, by one named step for each. The library and .vistdesk files both come by here."""
+"""Bring a story from the library or a .vistdesk file up to today's version, by one named step for each."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -12,6 +12,7 @@ from vistdesk.method.see.stage import caption_basis, occasion_basis
 from vistdesk.method.write.beats import beats_of
 from vistdesk.method.write.stage import sentence_basis
 from vistdesk.method.write.titles import title_basis
+from vistdesk.story.soundness import flaw_in
 from vistdesk.story.value import Story, Text
 from vistdesk.text.tact import is_solemn
 
@@ -27,6 +28,7 @@ def _from_1(story: Stored) -> None:
     for chapter in story["chapters"]:
         chapter["solemn"] = is_solemn(chapter.get("occasion", {}).get("generated", ""))
     for moment in _moments(story):
+        moment["details"] = moment.get("themes", [])  # they were the captioner's own words, checked
         moment.setdefault("caption", {})["draw"] = story.get("settings", {}).get("seed", 0)
     bridges = [moment["bridge"] for moment in _moments(story) if moment.get("bridge")]
     for turn, bridge in enumerate(sorted(bridges, key=lambda b: (b.get("turn", 0), -b["score"])), 1):
@@ -37,19 +39,22 @@ _STEPS: tuple[Callable[[Stored], None], ...] = (_from_1,)
 VERSION = len(_STEPS) + 1
 
 
-def decoded(stored: bytes | str | msgspec.Raw, version: int) -> Story:
-    """As it was, in today's fields. Raises ValueError if it is damaged."""
+def opened(stored: bytes | str | msgspec.Raw, version: int) -> Story:
+    """Raises ValueError, with the reason, if it is damaged or from a later version."""
+    if not 1 <= version <= VERSION:
+        raise ValueError("it was made by a newer vistdesk" if version > VERSION else "its version is impossible")
+    story = msgspec.json.decode(stored, type=Story)  # the steps may then rely on its shape
     if version == VERSION:
-        return msgspec.json.decode(stored, type=Story)
-    msgspec.json.decode(stored, type=Story)  # the steps may then rely on its shape
+        return story
     fields = msgspec.json.decode(stored)
     for step in _STEPS[version - 1 :]:
         step(fields)
-    return msgspec.convert(fields, Story)
+    story = msgspec.convert(fields, Story)
+    return story if flaw_in(story) else restamped(story)
 
 
 def restamped(story: Story) -> Story:
-    """With today's fingerprints on all that an earlier version made, so that only an edit makes any of it stale."""
+    """With today's fingerprints on all that has been made, so that only an edit makes any of it stale."""
 
     def stamped(text: Text, basis: str) -> Text:
         return replace(text, basis=basis) if text.generated else text

@@ -62,7 +62,10 @@ def another_story(story: Story) -> Story:
 
 def with_settings(story: Story, settings: Settings) -> Story:
     settings = tidied(settings)
-    return story if settings == story.settings else _unsettled(replace(story, settings=settings))
+    if settings == story.settings:
+        return story
+    changed = _unsettled(replace(story, settings=settings))
+    return changed if settings.about == story.settings.about else replace(changed, chosen_length=None)  # to tell it all
 
 
 def with_weights(story: Story, weights: Weights) -> Story:

@@ -73,7 +73,7 @@ def _is_within(crop: Crop) -> bool:
 
 def _is_modest(moment: Moment) -> bool:
     steering, bridge = moment.steering, moment.bridge
-    ideas = [*moment.themes, *moment.commonsense.before, *moment.commonsense.after]
+    ideas = [*{*moment.themes, *moment.tags, *moment.details}, *moment.commonsense.before, *moment.commonsense.after]
     ideas += [idea.text for idea in (*steering.pinned, *steering.banned, *steering.typed)]
     ideas += [rival.idea for rival in bridge.rivals] if bridge else []
     return (

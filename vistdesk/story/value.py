@@ -112,7 +112,7 @@ class Bridge:
     idea: Made[str]
     sentence: Text
     score: Made[float]
-    """What it adds to the story: above 0 it is recommended. Score and turn outlast a retry, so that it stays in sight."""
+    """What it adds: above 0 it is recommended. Score and turn outlast a retry, so that it stays in sight."""
     turn: Made[int] = 0
     """Its place among the bridges, from 1."""
     rivals: Made[tuple[Rival, ...]] = ()

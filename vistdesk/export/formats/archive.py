@@ -19,12 +19,12 @@ from vistdesk.export.document import document_of
 from vistdesk.export.job import Job
 from vistdesk.export.output import Output
 from vistdesk.export.pictures import Picture, compressed, missing_copy
+from vistdesk.method.upgrade import VERSION, opened
 from vistdesk.story.soundness import flaw_in
 from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
 
 SUFFIX = ".vistdesk"
-_FORMAT = 1
 _STORY = "story.json"
 _MOST_BYTES, _MOST_IN_ONE = 2_000_000_000, 16_000_000
 
@@ -36,7 +36,7 @@ class _Version:
 
 @dataclass(frozen=True)
 class _Contents(_Version):
-    story: Story
+    story: msgspec.Raw
 
 
 class _Refused(Exception):
@@ -56,7 +56,7 @@ def write(job: Job, output: Output) -> None:
     story = privacy.story_to_send(job)
     pictures = {each.photo.id: each for passage in document_of(story, job.copies).passages for each in passage.pictures}
     with zipfile.ZipFile(output.open(job.target), "w") as archive:
-        archive.writestr(_STORY, msgspec.json.encode(_Contents(_FORMAT, story)), zipfile.ZIP_DEFLATED)
+        archive.writestr(_STORY, msgspec.json.encode({"format": VERSION, "story": story}), zipfile.ZIP_DEFLATED)
         for picture in output.each(list(pictures.values())):
             archive.writestr(f"photos/{picture.photo.copy}", _copy_of(picture, job.everything))
     output.cautions += privacy.caution(job)
@@ -86,9 +86,9 @@ def read_archive(path: Path, copies: Path) -> Story:
         with _Sipped(path) as file, zipfile.ZipFile(file) as archive:
             _limit(sum(entry.file_size for entry in archive.infolist()), _MOST_BYTES, "what it holds")
             text = _member(archive, _STORY)
-            if msgspec.json.decode(text, type=_Version).format > _FORMAT:
+            if (version := msgspec.json.decode(text, type=_Version).format) > VERSION:
                 raise _Refused("it was made by a newer vistdesk. Update vistdesk to open it")
-            story = msgspec.json.decode(text, type=_Contents).story
+            story = opened(msgspec.json.decode(text, type=_Contents).story, version)
             if flaw := flaw_in(story):
                 raise _Refused(f"its story is damaged ({flaw})")
             for name in dict.fromkeys(photo.copy for photo in story.photos):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
-from vistdesk.inference.hub.catalog import BASE_MODELS, CAPTIONER, BaseModel
+from vistdesk.inference.hub.catalog import BASE_MODELS, CAPTIONER, LANGUAGE, BaseModel
 from vistdesk.system.errors import VistdeskError
 
 DEVICES = ("auto", "cpu", "cuda", "mps")
@@ -33,8 +33,9 @@ class Lineup:
     @property
     def base_models(self) -> list[BaseModel]:
         """Those of vistdesk's own that it needs."""
-        replaced = self.captioner_server or self.captioner not in ("", CAPTIONER.repo)
-        return [model for model in BASE_MODELS if not (replaced and model is CAPTIONER)]
+        roles = {CAPTIONER: (self.captioner_server, self.captioner), LANGUAGE: (self.writer_server, self.writer)}
+        replaced = [model for model, (server, name) in roles.items() if server or name not in ("", model.repo)]
+        return [model for model in BASE_MODELS if model not in replaced]
 
     @property
     def writer_runs_at(self) -> str:

@@ -75,7 +75,9 @@ class _Layer:
 
 
 class Llama:
-    def __init__(self, config: Any, body: Checkpoint, head: Checkpoint, kernel: Kernel, adapter: Adapter = {}) -> None:
+    def __init__(
+        self, config: Any, body: Checkpoint, head: Checkpoint, kernel: Kernel, adapter: Adapter | None = None
+    ) -> None:
         """`head` is the layer that gives the logits. An attention head must be a whole number of blocks wide."""
         self.device, self._dtype = kernel.device, kernel.dtype
         self._heads, self._kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
@@ -97,7 +99,7 @@ class Llama:
             return kernel.product_of_units(f"head.{first}", weight, config["hidden_size"])
 
         def layer(index: int) -> _Layer:
-            return _Layer(body, index, adapter, kernel, self._heads + self._kv_heads, width)
+            return _Layer(body, index, adapter or {}, kernel, self._heads + self._kv_heads, width)
 
         with ThreadPoolExecutor(kernel.builders) as threads:
             self._words = list(threads.map(words, range(0, len(self._embeddings), _WORDS_AT_ONCE)))

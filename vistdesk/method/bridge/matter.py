@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from vistdesk.method.bridge.knowledge import Knowledge, Shown
+from vistdesk.method.bridge.knowledge import Knowledge, Link, Shown
 from vistdesk.method.write.prompts import Beat, Kind
 from vistdesk.story.chapters import times_of_day
 from vistdesk.story.evidence import evidence_of
@@ -35,14 +35,13 @@ def matter_for(story: Story, gap: int, beats: Sequence[Beat], knowledge: Knowled
     leaving, arriving = story.moments[gap : gap + 2]
     told = f"{leaving.sentence.text} {arriving.sentence.text}"
     banned = [idea.text for moment in (leaving, arriving) for idea in moment.steering.banned]
-    shown = [things_in(moment) for moment in story.moments[: gap + 1 + _LATER]]
-    links = knowledge.links(shown, gap)[:_LINKS]
+    links = links_at(story, gap, knowledge)
     found: list[tuple[str, Source]] = [(leaving.aside, "about"), (passed, "photo")]
     found += [(link.text, "user") for link in links if link.is_own]
     found += [(sight, "sight") for sight in _sights(story, leaving)]
     found += [(_way(leaving, arriving, beats[1]), "time")]
     # What the owner said of a photo may correct what the models saw in it.
-    details = [] if leaving.note or beats[0].sight else evidence_of(leaving).details
+    details = [] if leaving.note or beats[0].sight else evidence_of(leaving).details[:3]
     found += [(", ".join(detail for detail in details if not expresses(detail, told)), "detail")]
     ideas = [*leaving.commonsense.after, *arriving.commonsense.before]
     on_path = [idea for idea in ideas if idea in (*beats[0].ideas, *beats[1].ideas)]
@@ -53,6 +52,10 @@ def matter_for(story: Story, gap: int, beats: Sequence[Beat], knowledge: Knowled
     for text, source in found:
         matter |= {text: source} if text and text not in matter else {}
     return matter
+
+
+def links_at(story: Story, gap: int, knowledge: Knowledge) -> list[Link]:
+    return knowledge.links([things_in(moment) for moment in story.moments[gap : gap + 1 + _LATER]], 0)[:_LINKS]
 
 
 def things_in(moment: Moment) -> Shown:

@@ -6,7 +6,7 @@ from math import tanh
 from pathlib import Path
 
 from vistdesk.method.bridge.knowledge import JOINT, Knowledge, Triple, knowledge_with
-from vistdesk.method.bridge.matter import KINDS, WORTH, matter_for, things_in
+from vistdesk.method.bridge.matter import KINDS, WORTH, links_at, matter_for, things_in
 from vistdesk.method.bridge.scoring import Scorer, TermModel, terms_in
 from vistdesk.method.protocols import Models
 from vistdesk.method.see.stage import read, vectors_of
@@ -40,6 +40,8 @@ def bridge(story: Story, models: Models, copies: Path, relations: tuple[Triple, 
     bases = {i: bridge_basis(story, *moments[i : i + 2]) for i, m in enumerate(moments[:-1]) if m.gap != "deleted"}
     stale = [i for i, basis in bases.items() if _is_stale(story, moments[i].bridge, basis)]
     unranked = {i for i in stale if not (old := moments[i].bridge) or (not old.sentence.draw and not old.chosen)}
+    for i in bases.keys() - stale:
+        story = story.with_moment(replace(moments[i], bridge=_with_own_links(story, i, knowledge, models.terms)))
     first = 0
     for c, chapter in enumerate(story.chapters):
         if gaps := [i for i in stale if first <= i < first + len(chapter.moments)]:
@@ -61,9 +63,19 @@ def _is_stale(story: Story, old: Bridge | None, basis: str) -> bool:
     if old.sentence.basis != basis or old.chosen:
         return old.sentence.basis != basis or old.chosen != old.idea
     things = old.idea.split(JOINT)[::2] if _source_of(old, old.idea) in ("knowledge", "user") else []
-    shown = [f"{m.caption.text} {' '.join(m.shown_themes)}" for m in story.moments] if things else []
-    shown_stems = [naming_stems(text) | things_in(m) for text, m in zip(shown, story.moments, strict=False)]
-    return not all(any(naming_stems(thing) <= photo for photo in shown_stems) for thing in things)
+    shown = [things_in(moment) for moment in story.moments] if things else []
+    return not all(any(naming_stems(thing) <= photo for photo in shown) for thing in things)
+
+
+def _with_own_links(story: Story, gap: int, knowledge: Knowledge, model: TermModel) -> Bridge | None:
+    """A bridge that stands, with the user's relations as they now are among its rivals."""
+    if not (old := story.moments[gap].bridge):
+        return None
+    links = [link.text for link in links_at(story, gap, knowledge) if link.is_own]
+    kept = [rival for rival in old.rivals if rival.source != "user" or rival.idea in (old.idea, *links)]
+    new = [text for text in links if text not in (rival.idea for rival in kept)]
+    added = [Rival(text, "user", round(scorer_of(story, model).around(gap, {gap: text}), 1)) for text in new]
+    return replace(old, rivals=(*kept, *added))
 
 
 def _bridged(

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
+from typing import get_args
 
 from vistdesk.method.see.occasions import is_solemn_day
 from vistdesk.method.write.prompts import Beat, Brief, Shown, Told
 from vistdesk.story.cast import Person, cast_of, named_in
 from vistdesk.story.chapters import place_of, times_of_day
 from vistdesk.story.evidence import evidence_of
-from vistdesk.story.value import Chapter, Moment, Story
+from vistdesk.story.value import Chapter, Moment, Side, Story
 
 
 def brief_of(story: Story, c: int) -> Brief:
@@ -52,9 +53,7 @@ def beats_of(story: Story) -> dict[str, Beat]:
                 people=_spelled(people, met),
                 company=_spelled(company, met) if i == 0 else "",
                 note=known[photo].note,
-                ideas=tuple(
-                    filter(None, (chapter.graph.chosen(photo, "before"), chapter.graph.chosen(photo, "after")))
-                ),
+                ideas=tuple(filter(None, (chapter.graph.chosen(photo, side) for side in get_args(Side)))),
                 pinned=tuple(idea.text for idea in moment.steering.pinned),
             )
             met.update(people)

@@ -19,7 +19,8 @@ _SAME_OPENING = 1.0
 _ASKED = 1.5
 
 _CAPTION_TALK = re.compile(
-    r"\b(group of (people|men|women)|in the (back|fore)ground|(a|one) (man|woman|person)|(two|three) (men|women|people))\b",
+    r"\b(group of (people|men|women)|in the (back|fore)ground"
+    r"|(a|one) (man|woman|person)|(two|three) (men|women|people))\b",
     re.IGNORECASE,
 )
 _WRONG_VOICE = {

@@ -59,9 +59,9 @@ class LargeWriter:
         self, brief: Brief, told: Told, gaps: Sequence[tuple[Matter, Want]], others: Sequence[str]
     ) -> Sequence[Sequence[Draft]]:
         task = (
-            "Write one extra sentence to go after each sentence numbered below. It tells what is given for it, in 7 to 16 "
-            'words, and says something that the story has not. Of things "also seen", tell the one most worth telling. '
-            "The story must read well with or without it."
+            "Write one extra sentence to go after each sentence numbered below. It tells what is given for it, in 7 to "
+            '16 words, and says something that the story has not. Of things "also seen", tell the one most worth '
+            "telling. The story must read well with or without it."
         )
         asked = {matter.after: "; ".join([str(matter), *_wishes(want)]) for matter, want in gaps}
         return self._drafts(_setting(brief, _told(told)) + task, asked, {matter.after: want for matter, want in gaps})
