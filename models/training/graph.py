@@ -14,7 +14,8 @@ import numpy as np
 import torch
 from vistdesk.method.write.claims import fitting
 
-from models.training.corpus import MODELS, CorpusStory, read_corpus
+from models.training.corpus import MODELS
+from models.training.plain_corpus import CorpusStory, read_corpus
 from models.training.reader import FILE, Reader
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import EMBEDDER

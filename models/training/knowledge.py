@@ -10,7 +10,8 @@ from pathlib import Path
 
 import msgspec
 
-from models.training.corpus import MODELS, read_corpus
+from models.training.corpus import MODELS
+from models.training.plain_corpus import read_corpus
 from vistdesk.method.bridge.knowledge import FILE, Triple
 from vistdesk.text.tact import guesses_a_relationship, is_unfit
 from vistdesk.text.words import content_words, naming_stems, stem

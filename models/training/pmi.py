@@ -10,7 +10,8 @@ from pathlib import Path
 import msgspec
 
 from models.training.atomic import read_atomic
-from models.training.corpus import MODELS, read_corpus
+from models.training.corpus import MODELS
+from models.training.plain_corpus import read_corpus
 from vistdesk.method.plan.pmi import FILE, Counts
 from vistdesk.text.words import stems
 

@@ -13,7 +13,8 @@ import torch
 from torch import nn
 from torch.nn.utils import parametrize
 
-from models.training.corpus import MODELS, CorpusStory, read_corpus
+from models.training.corpus import MODELS
+from models.training.plain_corpus import CorpusStory, read_corpus
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import EMBEDDER
 from vistdesk.inference.models.embedder import SentenceEmbedder
