@@ -1,7 +1,5 @@
-"""Train the graph layers through a language model's loss on the corpus: `python -m models.training.graph`."""
+"""Train the graph layers through a language model's loss on the plain corpus."""
 
-import argparse
-import json
 import random
 from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
@@ -12,10 +10,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from vistdesk.method.write.claims import fitting
 
-from models.training.corpus import MODELS
-from models.training.plain_corpus import CorpusStory, read_corpus
+from models.training import recipes
+from models.training.plain_corpus import PlainStory, read_plain
 from models.training.reader import FILE, Reader
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import EMBEDDER
@@ -27,9 +24,6 @@ from vistdesk.story.graph import Scene, Weights
 from vistdesk.text.meaning import Embedder, distinct
 from vistdesk.text.words import themes_in
 
-STORIES_A_STEP = 4
-READER_RATE, LAYER_RATE = 4e-3, 5e-4
-_NEIGHBOURS = 10
 _RUNS: dict[str, tuple[Weights, bool]] = {
     "learned-cosine": ("cosine", True),
     "learned-pmi": ("pmi", True),
@@ -58,7 +52,7 @@ class _Remembering:
         return np.stack([self._vectors[text] for text in texts])
 
 
-def examples(stories: Sequence[CorpusStory], known: Sequence[CorpusStory], embedder: Embedder) -> list[Example]:
+def examples(stories: Sequence[PlainStory], known: Sequence[PlainStory], embedder: Embedder) -> list[Example]:
     """A caption borrows the commonsense of its likest in other `known` stories, a thousand times as fast as inferring.
 
     Its own phrases are not used, since they would give its sentence away.
@@ -72,10 +66,9 @@ def examples(stories: Sequence[CorpusStory], known: Sequence[CorpusStory], embed
         likeness = embedder.embed([photo.caption for photo in story.photos]) @ vectors.T - (owners == id(story))
         scenes = []
         for i, (photo, row) in enumerate(zip(story.photos, likeness, strict=True)):
-            near = [lenders[k] for k in np.argsort(-row)[:_NEIGHBOURS]]
+            near = [lenders[k] for k in np.argsort(-row)[: recipes.GRAPH_NEIGHBOURS]]
             before, after = (
-                distinct(embedder, fitting([getattr(other, side) for other in near], photo.caption))
-                for side in ("before", "after")
+                distinct(embedder, [getattr(other, side) for other in near]) for side in ("before", "after")
             )
             scenes.append(Scene(str(i), themes_in(photo.caption), before, photo.caption, after))
         found.append(Example(scenes, [photo.sentence for photo in story.photos]))
@@ -92,13 +85,15 @@ def _through(layer: GraphLayer, weights: Weights, edges: bool, embedder: Embedde
 def _train(
     reader: Reader, encode: Encoder, weights: Iterable[torch.nn.Parameter], rate: float, stories: Sequence[Example]
 ) -> None:
-    weights, firsts = list(weights), range(0, len(stories), STORIES_A_STEP)
+    weights, firsts = list(weights), range(0, len(stories), recipes.GRAPH_STORIES_A_STEP)
     optimizer = torch.optim.AdamW(weights, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, len(firsts), pct_start=0.05)
     # Stories of like length share a step, so that little is padding.
     by_length = sorted(stories, key=lambda story: len(" ".join(story.sentences)))
     for step, first in enumerate(random.Random(0).sample(firsts, len(firsts))):
-        loss = reader.losses([(encode(s), s.sentences) for s in by_length[first : first + STORIES_A_STEP]]).mean()
+        loss = reader.losses(
+            [(encode(s), s.sentences) for s in by_length[first : first + recipes.GRAPH_STORIES_A_STEP]]
+        ).mean()
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimizer.step()
@@ -117,19 +112,13 @@ def _interval(values: torch.Tensor) -> str:
     return f"{values.mean():.3f} ± {1.96 * values.std() / len(values) ** 0.5:.3f}"
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--reader-stories", type=int, default=600, help="how many train the projection, first")
-    parser.add_argument("--layer-stories", type=int, default=800, help="how many others train each layer")
-    parser.add_argument("--out", type=Path, default=MODELS / "graph")
-    args = parser.parse_args()
-    args.out.mkdir(exist_ok=True)
-    corpus = read_corpus()
+def main(out: Path) -> dict[str, object]:
+    corpus = read_plain()
     random.Random(0).shuffle(corpus)
     known, unseen = ([story for story in corpus if story.held_out == held] for held in (False, True))
     folder = downloads.fetch([EMBEDDER], lambda progress: None)[EMBEDDER]
     embedder = _Remembering(SentenceEmbedder(folder, torch.device("cpu")))
-    stories = examples(known[: args.layer_stories + args.reader_stories], known, embedder)
+    stories = examples(known[: recipes.GRAPH_LAYER_STORIES + recipes.GRAPH_READER_STORIES], known, embedder)
     held_out = examples(unseen, known, embedder)
 
     torch.manual_seed(0)
@@ -144,26 +133,28 @@ def main() -> None:
     vectors = torch.cat([untaught(story) for story in stories])
     reader = Reader(vectors.shape[1], (photo.sentence for story in corpus for photo in story.photos))
     reader.begin_with(vectors, [scene.themes or [scene.caption] for story in stories for scene in story.scenes])
-    _train(reader, untaught, reader.projection.parameters(), READER_RATE, stories[-args.reader_stories :])
-    save_compact(reader.projection.requires_grad_(False), args.out / FILE)
-    reader.load(args.out)
+    _train(
+        reader,
+        untaught,
+        reader.projection.parameters(),
+        recipes.GRAPH_READER_RATE,
+        stories[-recipes.GRAPH_READER_STORIES :],
+    )
+    save_compact(reader.projection.requires_grad_(False), out / FILE)
+    reader.load(out)
     losses, log = {}, dict[str, object](held_out=len(held_out))
     for name, (weights, edges) in _RUNS.items():
         layer = deepcopy(untrained)
         encode = partial(_through, layer, weights, edges, embedder)
         before = _measure(reader, encode, held_out)
-        _train(reader, encode, layer.parameters(), LAYER_RATE, stories[: args.layer_stories])
+        _train(reader, encode, layer.parameters(), recipes.GRAPH_LAYER_RATE, stories[: recipes.GRAPH_LAYER_STORIES])
         if edges:
-            save_compact(layer, args.out / f"{name}.safetensors")
-            layer.load_state_dict(load_compact(args.out / f"{name}.safetensors"))
+            save_compact(layer, out / f"{name}.safetensors")
+            layer.load_state_dict(load_compact(out / f"{name}.safetensors"))
         losses[name] = after = _measure(reader, encode, held_out)
         log[name] = {"before": round(before.mean().item(), 3), "after": round(after.mean().item(), 3)}
         log[f"{name}, after less before"] = _interval(after - before)
         print(log, flush=True)
     for name in ("learned-cosine", "learned-pmi"):
         log[f"{name}, less without edges"] = _interval(losses[name] - losses["without edges"])
-    (args.out / "training.json").write_text(json.dumps(log, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    main()
+    return log

@@ -2,6 +2,20 @@
 
 from dataclasses import dataclass
 
+PMI_RAREST_WORD, PMI_RAREST_PAIR = 5, 3
+"""In sentences. NPMI overrates what has been seen once or twice."""
+
+SCORER_EPOCHS, SCORER_STORIES_A_STEP, SCORER_RATE = 24, 16, 3e-3
+SCORER_RAREST_TERM = 4
+
+GRAPH_READER_STORIES, GRAPH_READER_RATE = 600, 4e-3
+"""These train the projection, first."""
+GRAPH_LAYER_STORIES, GRAPH_LAYER_RATE = 800, 5e-4
+"""These others train each layer."""
+GRAPH_STORIES_A_STEP = 4
+GRAPH_NEIGHBOURS = 10
+"""How many like captions lend a caption their commonsense."""
+
 
 @dataclass(frozen=True)
 class AdapterRecipe:

@@ -1,6 +1,5 @@
-"""Train the masked term scorer on the corpus: `python -m models.training.scorer`."""
+"""Train the masked term scorer on the plain corpus."""
 
-import argparse
 import json
 import random
 import re
@@ -13,8 +12,8 @@ import torch
 from torch import nn
 from torch.nn.utils import parametrize
 
-from models.training.corpus import MODELS
-from models.training.plain_corpus import CorpusStory, read_corpus
+from models.training.plain_corpus import PlainStory, read_plain
+from models.training.recipes import SCORER_EPOCHS, SCORER_RAREST_TERM, SCORER_RATE, SCORER_STORIES_A_STEP
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import EMBEDDER
 from vistdesk.inference.models.embedder import SentenceEmbedder
@@ -23,16 +22,13 @@ from vistdesk.inference.runtime.compact import save_compact
 from vistdesk.method.bridge.scoring import TermSet, perplexity, score, terms_in
 from vistdesk.text.words import LIGHT_VERBS, content_words, stem, themes_in
 
-STORIES_A_STEP = 16
-LEARNING_RATE = 3e-3
-_RAREST = 4
 _NOUN = re.compile(r"\b(?:the|an?|our|my|their) (\w+)(?=[,.]| (?:and|of|in|on|at|with|is|are|was|were)\b)")
 _REPLACEMENTS = 5
 
-Form = Callable[[CorpusStory], list[TermSet]]
+Form = Callable[[PlainStory], list[TermSet]]
 
 
-def vocabulary(stories: Sequence[CorpusStory]) -> dict[str, str]:
+def vocabulary(stories: Sequence[PlainStory]) -> dict[str, str]:
     """Each noun's and action's stem, with its commonest spelling. Both are known by where the corpus puts them."""
     texts = [text for s in stories for p in s.photos for text in (p.caption, p.sentence)]
     texts += [text for s in stories for b in s.bridges for text in (b.idea, b.sentence)]
@@ -43,20 +39,20 @@ def vocabulary(stories: Sequence[CorpusStory]) -> dict[str, str]:
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for word in (word for text in texts for word in themes_in(text)):
         spellings[stem(word)][word] += 1
-    kept = sorted(term for term in telling - LIGHT_VERBS if spellings[term].total() >= _RAREST)
+    kept = sorted(term for term in telling - LIGHT_VERBS if spellings[term].total() >= SCORER_RAREST_TERM)
     return {term: spellings[term].most_common(1)[0][0] for term in kept}
 
 
-def as_told(story: CorpusStory) -> list[TermSet]:
+def as_told(story: PlainStory) -> list[TermSet]:
     return _woven([terms_in(p.sentence) for p in story.photos], [b.sentence for b in story.bridges])
 
 
-def as_planned(story: CorpusStory) -> list[TermSet]:
+def as_planned(story: PlainStory) -> list[TermSet]:
     """As the pipeline scores it, before a bridge is written."""
     return _woven([terms_in(p.caption) for p in story.photos], [b.idea for b in story.bridges])
 
 
-def varied(story: CorpusStory, rng: random.Random) -> list[TermSet]:
+def varied(story: PlainStory, rng: random.Random) -> list[TermSet]:
     """Told, planned or a mix, with some of its bridges."""
     mixed = _woven([terms_in(p.caption, p.sentence) for p in story.photos], [b.idea for b in story.bridges])
     share = rng.uniform(0.2, 1.2)
@@ -80,7 +76,7 @@ class _FromMeaning(nn.Module):
         return mapped + own / 10
 
 
-def preferences(model: MaskedTerms, stories: Sequence[CorpusStory], form: Form) -> dict[str, float]:
+def preferences(model: MaskedTerms, stories: Sequence[PlainStory], form: Form) -> dict[str, float]:
     """How often a true sequence beats itself with one bridge replaced. A tie is a loss."""
     rng, sequences = random.Random(0), [form(story) for story in stories]
     wins = defaultdict(list)
@@ -100,13 +96,9 @@ def preferences(model: MaskedTerms, stories: Sequence[CorpusStory], form: Form) 
     return {name: round(fmean(won), 3) for name, won in wins.items()} | {"gaps": sum(len(s) // 2 for s in sequences)}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--epochs", type=int, default=24)
-    parser.add_argument("--out", type=Path, default=MODELS / "scorer")
-    args = parser.parse_args()
+def main(out: Path) -> dict[str, object]:
     torch.manual_seed(0)
-    rng, corpus = random.Random(0), read_corpus()
+    rng, corpus = random.Random(0), read_plain()
     stories, held_out = ([story for story in corpus if story.held_out == held] for held in (False, True))
     words = vocabulary(stories)
     embedder = SentenceEmbedder(downloads.fetch([EMBEDDER], lambda progress: None)[EMBEDDER], torch.device("cpu"))
@@ -114,30 +106,25 @@ def main() -> None:
     model = MaskedTerms(list(words))
     for table, scale in ((model.terms, 20), (model.output, 3)):
         parametrize.register_parametrization(table, "weight", _FromMeaning(meanings, scale))
-    batches = range(0, len(stories), STORIES_A_STEP)
+    batches = range(0, len(stories), SCORER_STORIES_A_STEP)
     optimizer = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, args.epochs * len(batches), pct_start=0.1)
-    for epoch in range(args.epochs):
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, SCORER_RATE, SCORER_EPOCHS * len(batches), pct_start=0.1)
+    for epoch in range(SCORER_EPOCHS):
         rng.shuffle(stories)
         model.train()
         for first in batches:
-            (-model([varied(story, rng) for story in stories[first : first + STORIES_A_STEP]]).mean()).backward()
+            (-model([varied(story, rng) for story in stories[first : first + SCORER_STORIES_A_STEP]]).mean()).backward()
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
         with torch.no_grad():
             loss = -model.eval()([as_told(story) for story in held_out]).mean().item()
-        print(f"epoch {epoch + 1}/{args.epochs}  held-out loss {loss:.3f}", flush=True)
+        print(f"epoch {epoch + 1}/{SCORER_EPOCHS}  held-out loss {loss:.3f}", flush=True)
     for table in (model.terms, model.output):
         parametrize.remove_parametrizations(table, "weight")
-    args.out.mkdir(exist_ok=True)
-    save_compact(model, args.out / WEIGHTS)
-    (args.out / TERMS).write_text(json.dumps(list(words)) + "\n")
-    saved = load_term_model(args.out)
-    log = {"terms": len(words), "stories": len(stories), "epochs": args.epochs, "held_out_loss": round(loss, 3)}
+    save_compact(model, out / WEIGHTS)
+    (out / TERMS).write_text(json.dumps(list(words)) + "\n")
+    saved = load_term_model(out)
+    log = {"terms": len(words), "stories": len(stories), "epochs": SCORER_EPOCHS, "held_out_loss": round(loss, 3)}
     tests = {form.__name__: preferences(saved, held_out, form) for form in (as_told, as_planned)}
-    (args.out / "training.json").write_text(json.dumps(log | tests, indent=2) + "\n")
-
-
-if __name__ == "__main__":
-    main()
+    return {**log, **tests}
