@@ -8,9 +8,10 @@ import torch
 
 from vistdesk.inference.runtime.devices import pick_kernel
 
-_LAYER_WEIGHTS = 32 * 960 * (1600 + 960 + 3 * 2560)
-"""Of either language model."""
-_OUTPUT_WEIGHTS = 49_152 * 960
+WRITER_WIDTH = 2048
+_WRITER = 36 * WRITER_WIDTH * (3072 + 2048 + 3 * 11008), 128_256 * WRITER_WIDTH
+_CAPTIONER = 32 * 960 * (1600 + 960 + 3 * 2560), 49_152 * 960
+"""The weights in each language model's layers, and in its output."""
 _PHOTO_PRODUCTS = 2 * 1024 * 12 * 768 * (4 * 768 + 2 * 3072)
 _PHOTO_ATTENTION = 12 * 4 * 1024 * 1024 * 768
 
@@ -23,10 +24,13 @@ class Machine:
     bandwidth: float
     bytes_a_weight: int
 
-    def seconds(self, photos: int, passes: Sequence[int]) -> float:
-        """A pass takes the longer of reading its weights and multiplying by them. Its attention is not counted."""
-        reading = (_LAYER_WEIGHTS + _OUTPUT_WEIGHTS) * self.bytes_a_weight / self.bandwidth
-        language = sum(max(reading, 2 * tokens * _LAYER_WEIGHTS / self.product_rate) for tokens in passes)
+    def seconds(self, photos: int, passes: Sequence[tuple[bool, int]]) -> float:
+        """A pass takes the longer of reading its weights and multiplying by them. Attention and SigLIP are left out."""
+        language = 0.0
+        for is_writers, tokens in passes:
+            layers, output = _WRITER if is_writers else _CAPTIONER
+            reading = (layers + output) * self.bytes_a_weight / self.bandwidth
+            language += max(reading, 2 * tokens * layers / self.product_rate)
         return language + photos * (_PHOTO_PRODUCTS / self.product_rate + _PHOTO_ATTENTION / self.attention_rate)
 
     def __str__(self) -> str:

@@ -13,7 +13,7 @@ import gguf
 import torch
 from safetensors.torch import load_file
 
-from vistdesk.inference.models.language import BEAMS
+from vistdesk.method.write.small import BEAMS
 
 
 def write_gguf(folder: Path, path: Path) -> None:

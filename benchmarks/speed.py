@@ -27,11 +27,12 @@ from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import CAPTIONER, LANGUAGE, BaseModel
 from vistdesk.inference.loading import load_models
-from vistdesk.inference.models.language import load_language
+from vistdesk.inference.models.language import AdapterWriter
 from vistdesk.inference.runtime import devices
-from vistdesk.inference.runtime.decoding import Decoder, Request, together
+from vistdesk.inference.runtime.decoding import Decoder, together
 from vistdesk.inference.runtime.kernels import Kernel
 from vistdesk.inference.runtime.llama import Llama, Pass
+from vistdesk.method.write.prompts import Request
 from vistdesk.story import stretch
 from vistdesk.story.value import new_story
 from vistdesk.system.progress import Progress
@@ -47,8 +48,8 @@ class Result:
     seconds: dict[str, float]
     gigabytes: dict[str, float]
     """The peak so far, at the end of each stage."""
-    passes: list[int] = field(default_factory=list)
-    """The tokens in each pass through a language model."""
+    passes: list[tuple[bool, int]] = field(default_factory=list)
+    """For each pass through a language model, whether it is the writer's, and its tokens."""
 
     @property
     def total(self) -> float:
@@ -64,7 +65,7 @@ def ours(album: Path, float32: bool = False) -> Result:
         stages.append(progress.stage)
 
     def counted(model: Llama, batch: Sequence[Pass]) -> list[torch.Tensor]:
-        passes.append(sum(len(one.vectors) for one in batch))
+        passes.append((batch[0].vectors.shape[1] == floor.WRITER_WIDTH, sum(len(one.vectors) for one in batch)))
         return run(model, batch)
 
     patch.object(Llama, "run", counted).start()
@@ -106,11 +107,11 @@ def stock(album: Path, captioner: BaseModel) -> Result:
 
 def decoding(folder: Path, beams: int) -> float:
     """Tokens a second, from the product's decoder, for so many answers at once that do not end."""
-    language = load_language(folder, devices.pick_kernel(torch.device("cpu")))
-    language.tokenizer.end = -1
+    language = AdapterWriter(folder, devices.pick_kernel(torch.device("cpu")))
+    language.vocabulary.end = -1
     rates = []
     for _ in range(3):
-        work = Decoder(language.model, language.tokenizer).complete([Request("Once", _TOKENS, beams, one_line=False)])
+        work = Decoder(language.model, language.vocabulary).complete([Request("Once", _TOKENS, beams, one_line=False)])
         started = time.perf_counter()
         together(language.model, [work])
         rates.append(beams * _TOKENS / (time.perf_counter() - started))
@@ -146,7 +147,7 @@ def main() -> None:
         print(f"(c) {beams} at once: llama.cpp {theirs:.0f} tokens/s, ours {rate:.0f}, which is {rate / theirs:.2f}")
     machine = floor.measured()
     least = machine.seconds(len(gather([args.album]).photos), told.passes)
-    print(f"(d) {machine}; {len(told.passes)} passes of {sum(told.passes)} tokens")
+    print(f"(d) {machine}; {len(told.passes)} passes of {sum(tokens for _, tokens in told.passes)} tokens")
     print(f"    The floor is {least:.1f} s. Ours takes {told.total / least:.2f} of that")
 
 

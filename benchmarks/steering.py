@@ -29,7 +29,9 @@ def main() -> None:
     for story_id in library.find()[: args.stories]:
         story = library.get(story_id)
         graph = story.chapters[0].graph
-        node = rng.choice([node for node in graph.nodes if node.id not in graph.path])
+        node = rng.choice(
+            [node for node in graph.nodes if node.id not in graph.path and node.kind in ("before", "after")]
+        )
         idea = Idea("before" if node.kind == "before" else "after", node.text)
         steps = pipeline.update(edits.pinned(story, node.photo, idea), models, library.copies)
         steered, seconds = pipeline.run(steps, lambda progress: None)

@@ -18,10 +18,11 @@ from vistdesk.album.gathering import copied, gather
 from vistdesk.app.begin import StoryOptions, begin_from_captions
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
-from vistdesk.inference.models.language import BEAMS, AdapterReasoner, AdapterWriter, LanguageModel
+from vistdesk.inference.models.language import AdapterWriter
 from vistdesk.inference.runtime.llama import Llama
 from vistdesk.method import pipeline
 from vistdesk.method.protocols import Models
+from vistdesk.method.write.small import BEAMS, SmallWriter
 from vistdesk.story.graph import DEFAULT_WEIGHTS
 from vistdesk.story.stretch import sentences, stretched
 from vistdesk.story.value import Settings, Story, new_story
@@ -58,8 +59,8 @@ def told(draft: Story, work: Path, name: str, until: Stage | None = None, **chan
 
 def advanced(draft: Story, work: Path, until: Stage | None = None, beams: int = BEAMS, **other_models: Any) -> Story:
     """The story up to the start of a stage, or to its end. `work` also holds the display copies."""
-    language = replace(_language(), model=cast(Llama, _lockstep()))
-    own = replace(models(), reasoner=AdapterReasoner(language), writer=AdapterWriter(language, beams), **other_models)
+    writer = SmallWriter(_language().on(cast(Llama, _lockstep())), models().embedder, beams)
+    own = replace(models(), writer=writer, **other_models)
     steps = pipeline.update(draft, own, work)
     try:
         while (progress := next(steps)).stage != until:
@@ -76,11 +77,7 @@ def seen_album(album: Album, work: Path) -> Story:
 
 
 def seeded_album(album: Album, work: Path, seed: int) -> Story:
-    draft = seen_album(album, work)
-    if seed:  # the occasion does not depend on the seed
-        occasion = seeded_album(album, work, 0).chapters[0].occasion
-        draft = draft.with_chapter(0, replace(draft.chapters[0], occasion=occasion))
-    return told(replace(draft, settings=Settings(seed=seed)), work, f"{album.name}-{seed}")
+    return told(replace(seen_album(album, work), settings=Settings(seed=seed)), work, f"{album.name}-{seed}")
 
 
 def seen_sequence(sequence: Captioned, work: Path) -> Story:
@@ -98,8 +95,8 @@ def models() -> Models:
     return load_models(Lineup(), lambda progress: None)
 
 
-def _language() -> LanguageModel:
-    return cast(AdapterWriter, models().writer).language
+def _language() -> AdapterWriter:
+    return cast(AdapterWriter, cast(SmallWriter, models().writer).model)
 
 
 @cache

@@ -13,9 +13,11 @@ import torch
 from benchmarks.quality import measures
 from benchmarks.quality.running import advanced, each, models, seen_sequence, told
 from benchmarks.quality.sources import Captioned, read_sequences
-from models.training.corpus import MODELS, read_corpus
+from models.training.corpus import MODELS
+from models.training.plain_corpus import read_plain
 from models.training.reader import Reader
 from vistdesk.method.plan.weighing import first_weighed, matrices_of
+from vistdesk.method.write.small import BEAMS
 from vistdesk.story.graph import Weights, connect
 from vistdesk.story.planning import routed, scenes_of
 from vistdesk.story.value import Commonsense, Story
@@ -44,8 +46,7 @@ def _stories(work: Path, beams: int, sequence: Captioned) -> dict[str, Story]:
     seen, stories = seen_sequence(sequence, work), {}
     for variant in _WRITTEN:
         name = f"vist-{sequence.name}-{variant}-{beams}"
-        stories[variant] = story = told(_draft(seen, variant, work), work, name, "bridge", beams=beams)
-        seen = seen.with_chapter(0, replace(seen.chapters[0], occasion=story.chapters[0].occasion))
+        stories[variant] = told(_draft(seen, variant, work), work, name, "bridge", beams=beams)
     return stories
 
 
@@ -82,7 +83,7 @@ def main() -> None:
     parser.add_argument("text", type=Path, help="the folder of vist_test_stories and vist_system_outputs (.jsonl.gz)")
     parser.add_argument("work", type=Path, help="a folder for the stories. Empty it when the product changes")
     parser.add_argument("--count", type=int, default=100)
-    parser.add_argument("--beams", type=int, default=3, help="fewer than the product's, to halve the time")
+    parser.add_argument("--beams", type=int, default=BEAMS, help="fewer take less time")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     sequences = read_sequences(args.text)[: args.count]
@@ -91,7 +92,7 @@ def main() -> None:
         variant: [_measured([m.sentence.text for m in s[variant].moments], q, s[variant]) for q, s in trials]
         for variant in _WRITTEN
     }
-    reader = Reader(models().embedder.embed([""]).shape[1], (p.sentence for s in read_corpus() for p in s.photos))
+    reader = Reader(models().embedder.embed([""]).shape[1], (p.sentence for s in read_plain() for p in s.photos))
     reader.load(MODELS / "graph")
     for weights in ("learned-cosine", "learned-pmi"):
         table[f"embeddings of {weights}"] = [_measured(_from_embeddings(s[weights], reader), q) for q, s in trials]

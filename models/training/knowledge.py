@@ -22,9 +22,7 @@ _MERE_STATES = naming_stems(
     connect join lead"""
 )
 """Having, being and standing somewhere tell nothing."""
-_WHEREABOUTS = re.compile(
-    r"\b(?:behind|beside|between|next to|near|above|below|beneath|beyond|in front of|on top of)\b"
-)
+_WHEREABOUTS = re.compile(r"\b(?:behind|beside|between|next to|near|above|below|beyond|in front of|on top of)\b")
 _ANYWHERE = naming_stems(
     """man men woman women person people guy lady girl boy adult group couple thing object item something someone
     everyone other area side part piece top edge background front line picture photo image camera view scene
