@@ -199,7 +199,7 @@ class Story:
         texts += [
             text for m in self.moments for text in (m.caption, m.sentence, *([m.bridge.sentence] if m.bridge else []))
         ]
-        credits = dict.fromkeys(credit for text in texts for credit in text.by)
+        credits = dict.fromkeys(credit for text in texts if text.edited is None for credit in text.by)
         return tuple({name: ", ".join(r for other, r in credits if other == name) for name, _ in credits}.items())
 
     @property

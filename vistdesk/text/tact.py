@@ -21,7 +21,7 @@ _RELATION = re.compile(
 _SOLEMN = re.compile(
     r"\b(?:funerals?|burials?|cemeter\w+|graves?(?:tones?|yard|side)?|coffins?|caskets?|mourn\w*|memorial(?! day)"
     r"|remembrance|vigils?|wake(?! up)|shiva|cremation|hospi(?:tal|ce)s?|surgery|chemo\w*|protest\w*|demonstration"
-    r"|picket\w*|strike|flood(?:s|ed|ing)?|earthquake|wildfire|disaster)\b",
+    r"|picket\w*|strike|flood(?:s|ed|ing)?|earthquake|wildfire|disaster|celebration of (?:\S+ )?life)\b",
     re.IGNORECASE,
 )
 _FESTIVE = re.compile(

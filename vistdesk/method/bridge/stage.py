@@ -47,6 +47,7 @@ def bridge(story: Story, models: Models, copies: Path, relations: tuple[Triple, 
         if gaps := [i for i in stale if first <= i < first + len(chapter.moments)]:
             yield Progress("bridge", c, len(story.chapters), story)
             story = _bridged(story, c, {i: bases[i] for i in gaps}, first, knowledge, models, copies)
+            unranked |= {i for i in gaps if _is_about(moments[i].bridge) != _is_about(story.moments[i].bridge)}
             story = _ranked(story, unranked.intersection(gaps), models.terms)
         first += len(chapter.moments)
     return story
@@ -140,6 +141,11 @@ def _ranked(story: Story, new: Collection[int], model: TermModel) -> Story:
         score = round(worth[i] + tanh(gain) / 2, 4) if i in new else bridges[i].score
         story = story.with_moment(replace(moments[i], bridge=replace(bridges[i], turn=turn, score=score)))
     return story
+
+
+def _is_about(made: Bridge | None) -> bool:
+    """A bridge that comes to tell the owner's words, or ceases to, is ranked anew even after a retry."""
+    return bool(made and _source_of(made, made.idea) == "about")
 
 
 def _source_of(old: Bridge, idea: str) -> Source:

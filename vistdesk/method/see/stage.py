@@ -38,7 +38,8 @@ def see(story: Story, models: Models, copies: Path) -> Steps:
     seed, done = story.settings.seed, 0
     stale = {moment.photo.id for moment in story.moments if _is_unseen(moment, models, seed)}
     for c, chapter in enumerate(story.chapters):
-        if chapter.occasion.is_stale(occasion_basis(chapter)):
+        outdated = any(_is_outdated(moment.caption, models, seed) for moment in chapter.moments)
+        if chapter.occasion.is_stale(occasion_basis(chapter)) or (outdated and not chapter.occasion.is_fixed):
             yield Progress("see", done, len(stale), story) if stale else Progress("see", story=story)
             chapter = _with_occasion(chapter, models, copies)
             story = story.with_chapter(c, chapter)
@@ -73,10 +74,12 @@ def vectors_of(photos: Sequence[Photo], models: Models, copies: Path) -> Vectors
 
 
 def _is_unseen(moment: Moment, models: Models, seed: int) -> bool:
+    return _is_outdated(moment.caption, models, seed) or moment.caption.is_stale(caption_basis(moment))
+
+
+def _is_outdated(caption: Text, models: Models, seed: int) -> bool:
     """Another captioner looks again only for Another Story, so that choosing it rewrites no stored story."""
-    caption = moment.caption
-    outdated = caption.by != models.seers and caption.draw != seed and not caption.is_fixed
-    return outdated or caption.is_stale(caption_basis(moment))
+    return caption.by != models.seers and caption.draw != seed and not caption.is_fixed
 
 
 def _seen(chapter: Chapter) -> list[Moment]:

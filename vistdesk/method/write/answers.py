@@ -60,10 +60,12 @@ def usable(model: str, texts: Sequence[str], fewest_words: int) -> list[str]:
 
 
 def numbered(answer: str, wanted: Sequence[int]) -> dict[int, str]:
-    """The lines that begin with these numbers. A single one need not have its number."""
+    """The lines that begin with these numbers. A single one need not have its number, and some models count anew."""
     lines = [(int(number), _bare(text)) for number, text in _NUMBERED.findall(without_thoughts(answer))]
+    if [number for number, _ in lines] == [*range(1, len(wanted) + 1)] and len(lines) < max(wanted):
+        return {number: text for number, (_, text) in zip(wanted, lines, strict=True)}
     found = {number: text for number, text in reversed(lines) if number in wanted}
-    return found or ({wanted[0]: first_line(answer)} if len(wanted) == 1 else {})
+    return found or ({wanted[0]: first_line(answer)} if len(wanted) == 1 and len(lines) < 2 else {})
 
 
 def _bare(line: str) -> str:

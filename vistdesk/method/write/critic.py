@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from vistdesk.method.bridge.knowledge import JOINT
 from vistdesk.method.write.prompts import Brief
 from vistdesk.method.write.tasks import Want
 from vistdesk.text import tact
-from vistdesk.text.words import FULL_STOP, content_words, expresses, is_whole, stem, stems, tokens
+from vistdesk.text.words import FULL_STOP, WORD, content_words, expresses, is_whole, stem, stems, tokens
 
 # In nats, against the writer's log-probability of the whole sentence.
 _FAULT = 20.0
@@ -33,6 +34,11 @@ _NAME_OR_NUMBER = re.compile(r"(?<=[ (])[A-Z][^\W\d]+|\d+")
 _RELATION = re.compile(r"\(.*?\)")
 
 
+def _is_name(word: str) -> bool:
+    """In any script, so also in one without capitals."""
+    return not word.islower() and any(map(str.isalnum, word))
+
+
 class Critic:
     def __init__(self, brief: Brief, want: Want, others: Sequence[str], given: Sequence[str], named: str = "") -> None:
         """For one sentence among the story's `others`. It must tell what is `given`, and spell whatever is `named`."""
@@ -42,9 +48,8 @@ class Critic:
         self._known = f"{self._typed} {want.seen}"
         self._seen = set(stems(f"{self._known} {' '.join(map(str, brief.photos))}"))
         self._asked = set(stems(" ".join([*given, named])))
-        self._names = {
-            name for text in (f" {_RELATION.sub('', named)}", *given) for name in _NAME_OR_NUMBER.findall(text)
-        }
+        self._names = {word for word in re.findall(WORD, _RELATION.sub("", named)) if _is_name(word)}
+        self._names |= {name for text in given if JOINT not in text for name in _NAME_OR_NUMBER.findall(text)}
         self._banned = {word for idea in want.banned for word in stems(idea)} - set(stems(self._known))
         self._words = Counter(word for other in self._others for word in set(stems(other)) - self._asked)
         self._pairs = {pair for other in self._others for pair in pairwise(tokens(other))}
