@@ -3,11 +3,13 @@ from PIL import Image
 from vistdesk.inference.models.remembering import RememberingCaptioner, remembering
 
 
-def test_a_picture_is_looked_at_once_but_again_when_turned(scripted):
+def test_a_picture_is_looked_at_once_but_again_when_turned_or_for_another_occasion(scripted):
     captioner, picture = RememberingCaptioner(scripted), Image.new("RGB", (4, 2))
-    captions = [sight.caption for sight in captioner.see([picture, picture.copy(), picture.rotate(90, expand=True)])]
-    assert captions == ["A kite number 0.", "A kite number 0.", "A tall kite number 0."]
+    sights = captioner.see([picture, picture.copy(), picture.rotate(90, expand=True)], "fair")
+    assert [sight.captions[0] for sight in sights] == ["A kite number 0.", "A kite number 0.", "A tall kite number 0."]
     assert len(scripted.asked("see")) == 2
+    captioner.see([picture], "funeral")
+    assert len(scripted.asked("see")) == 3
 
 
 def test_only_the_most_recent_are_kept():

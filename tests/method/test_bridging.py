@@ -1,19 +1,17 @@
 from dataclasses import replace
 
 import pytest
-from vistdesk.method.write.rules import Rules
 
 from tests.scripted import Scripted, tell
 from vistdesk.library.relations.store import save_triples
 from vistdesk.method import pipeline
 from vistdesk.method.bridge.knowledge import Triple
-from vistdesk.method.write.prompts import Brief
 from vistdesk.story import edits
 from vistdesk.story.stretch import current_length, ranked_bridges, sentences, stretched
-from vistdesk.story.value import Idea, Settings
+from vistdesk.story.value import Chapter
 from vistdesk.system.errors import VistdeskError
 
-LINK = "kite - climbs into - sky2"
+LINK = "kite - climbs into - 2"
 
 
 class Partial(Scripted):
@@ -23,7 +21,7 @@ class Partial(Scripted):
 
 @pytest.fixture
 def linked():
-    save_triples([Triple("kite", "climbs into", "sky2")])
+    save_triples([Triple("kite", "climbs into", "2")])
 
 
 def bridged(story):
@@ -31,27 +29,13 @@ def bridged(story):
 
 
 def test_the_best_rival_is_written_shown_first_and_used_once(draft, copies):
-    save_triples([Triple("kite", "climbs into", "sky4")])
+    save_triples([Triple("kite", "climbs into", "4")])
     story = tell(draft, Partial().models(), copies)
     *earlier, last = (moment.bridge for moment in story.moments[:-1])
-    assert [rival.source for rival in last.rivals] == ["user", "commonsense", "commonsense"]
-    assert [rival.perplexity for rival in last.rivals] == [2.7, 7.4, 7.4]
-    assert "kite - climbs into - sky4" in last.sentence.text
-    assert all(bridge.rivals[0].idea == last.idea != bridge.idea for bridge in earlier)
-    assert (bridged(story), last.turn, last.score) == ([3], 1, 1)
-
-
-def test_a_pinned_phrase_beats_a_better_rival(draft, copies, linked):
-    draft = edits.pinned(draft, draft.moments[1].photo.id, Idea("after", "to rest"))
-    bridge = tell(draft, Partial().models(), copies).moments[1].bridge
-    assert (bridge.idea, bridge.rivals[0].idea) == ("to rest", LINK)
-
-
-def test_a_solemn_day_has_no_festive_rival(draft, copies):
-    save_triples([Triple("kite", "dances in", "sky2")])
-    for occasion, sources in (("a picnic", {"commonsense", "user"}), ("a funeral", {"commonsense"})):
-        story = tell(replace(draft, settings=Settings(occasion=occasion)), Scripted().models(), copies)
-        assert {rival.source for rival in story.moments[1].bridge.rivals} == sources
+    assert [(rival.source, rival.perplexity) for rival in last.rivals[:2]] == [("user", 2.7), ("commonsense", 7.4)]
+    assert "kite - climbs into - 4" in last.sentence.text
+    assert all(last.idea != bridge.idea for bridge in earlier)
+    assert (bridged(story), last.turn) == ([3], 1)
 
 
 def test_new_relations_bring_rivals_and_change_no_sentence(story, scripted, copies, linked):
@@ -103,24 +87,27 @@ def test_a_cleared_bridge_whose_gap_has_gone_is_written_for_the_new_gap(story, s
     photo, bridge = story.moments[1].photo.id, story.moments[1].bridge
     story = edits.with_sentence(edits.with_bridge_idea(story, photo, bridge.idea), photo, "bridge", "Mine.")
     story = tell(edits.without_photo(story, bridge.to), scripted.models(), copies)
-    story = edits.pinned(edits.with_sentence(story, photo, "bridge", ""), photo, Idea("after", "to rest"))
-    assert tell(story, scripted.models(), copies).moments[1].bridge.idea == "to rest"
+    new = tell(edits.with_sentence(story, photo, "bridge", ""), scripted.models(), copies).moments[1].bridge
+    assert (new.to, new.chosen) == (story.moments[2].photo.id, "")
+    assert new.idea in new.sentence.text != bridge.sentence.text
 
 
 def test_a_link_goes_when_no_photo_shows_its_end(draft, copies):
-    save_triples([Triple("sky0", "climbs into", "sky3")])
+    save_triples([Triple("0", "climbs into", "3")])
     story = tell(draft, Partial().models(), copies)
-    assert "sky3" in story.moments[0].bridge.sentence.text
+    assert "into - 3" in story.moments[0].bridge.sentence.text
     story = tell(edits.with_caption(story, story.moments[3].photo.id, "A cat."), Partial().models(), copies)
-    assert "sky3" not in story.moments[0].bridge.sentence.text
+    assert "into - 3" not in story.moments[0].bridge.sentence.text
 
 
 def test_an_idea_never_runs_ahead_of_its_sentence(story, scripted, copies):
-    for progress in pipeline.update(edits.with_weights(story, "learned-pmi"), scripted.models(), copies):
-        assert all(m.bridge.idea in m.bridge.sentence.text for m in progress.story.moments[:-1])
-
-
-def test_capitals_in_a_chosen_link_are_not_names():
-    rules = Rules(Brief((), "trip", "we", "warm"), [], idea="Boat - Takes us to - Island")
-    assert rules.faults("Then the boat took us over to the island.") == []
-    assert rules.faults("Then we went on.") == ["leaves out an idea"]
+    """Any step's story may be the one that is saved. With a bridge to write in each chapter, there is one between."""
+    story = replace(story, chapters=(Chapter(story.moments[:2]), Chapter(story.moments[2:])))
+    for moment in story.moments[::2]:
+        story = edits.with_caption(story, moment.photo.id, f"A cat on {moment.photo.id}.")
+    ideas = set()
+    for progress in pipeline.update(story, scripted.models(), copies):
+        bridges = [moment.bridge for moment in progress.story.moments[:-1]]
+        assert all(bridge.idea in bridge.sentence.text for bridge in bridges)
+        ideas.add(tuple(bridge.idea for bridge in bridges))
+    assert len(ideas) == 3

@@ -1,6 +1,6 @@
 import pytest
 
-from models.training.knowledge import is_specific, merged
+from models.training.knowledge import is_specific, is_told, merged
 from vistdesk.method.bridge.knowledge import Knowledge, Triple, shipped_triples
 from vistdesk.text.words import naming_stems
 
@@ -61,6 +61,9 @@ def test_the_users_own_come_first_in_any_script():
         ("house - have - window", False),
         ("vase - sits on - table", False),
         ("boat - next to - dock", False),
+        ("tree - grow behind - pole", False),
+        ("palm trees - surround - pool", False),
+        ("lobby - lead to - room", False),
         ("woman - ride - horse", False),
         ("dog - lick - left hand", False),
         ("horse - pull - cart", True),
@@ -70,6 +73,11 @@ def test_relations_that_tell_nothing_are_left_out(text, specific):
     assert is_specific(Triple(*text.split(" - "))) == specific
 
 
+def test_a_relation_is_told_if_its_sentence_names_both_things():
+    told = ("The old horses hauled a cart uphill.", "We left the horses and walked on.")
+    assert [is_told("horse - pull - hay cart", sentence) for sentence in told] == [True, False]
+
+
 def test_wordings_of_one_pair_are_counted_together():
     triples = [Triple("horses", "drag", "cart", 1), Triple("horse", "pull", "carts", 3), Triple("gun", "hit", "can", 9)]
     assert merged(triples) == [Triple("horse", "pull", "carts", 4)]
@@ -77,7 +85,7 @@ def test_wordings_of_one_pair_are_counted_together():
 
 def test_the_shipped_graph_is_specific_and_links_everyday_things():
     assert all(is_specific(triple) and triple.count for triple in shipped_triples())
-    assert links("A road.", "A beach.", graph=Knowledge(shipped_triples()))
+    assert links("A tractor.", "A wagon.", graph=Knowledge(shipped_triples()))
 
 
 def test_no_shipped_link_hides_one_of_the_users():

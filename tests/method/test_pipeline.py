@@ -17,18 +17,18 @@ def test_n_photos_give_n_to_2n_minus_1_sentences(album, copies, scripted, count)
     assert length_range(story) == (count, 2 * count - 1)
     assert all(sentence.text for sentence in sentences(stretched(story, 2 * count - 1)))
     assert scripted.asked("see") == [(i,) for i in range(count)]
-    positions = [beat.position for _, _, beat, _ in scripted.asked("sentence")]
-    assert positions == (["only"] if count == 1 else ["first", *["middle"] * (count - 2), "last"])
+    ends = [(beat.opens, beat.closes) for _, _, beat, _ in scripted.asked("sentence")]
+    assert ends == [(i == 0, i == count - 1) for i in range(count)]
 
 
 def test_sentences_and_bridges_are_written_from_the_path(draft, scripted, copies):
     story = tell(draft, scripted.models(), copies)
     graph = story.chapters[0].graph
-    storyline = [node.text for node in graph.nodes if node.id in graph.path and node.kind not in ("theme", "end")]
+    storyline = [node.text for node in graph.nodes if node.id in graph.path and node.kind in ("before", "after")]
     beats = [beat for _, _, beat, _ in scripted.asked("sentence")]
-    assert [text for beat in beats for text in (beat.before, beat.caption, beat.after)] == storyline
+    assert [text for beat in beats for text in beat.ideas] == storyline
     for i, moment in enumerate(story.moments[:-1]):
-        assert moment.bridge.idea in (beats[i].after, beats[i + 1].before)
+        assert moment.bridge.idea in (beats[i].ideas[1], beats[i + 1].ideas[0])
         assert moment.bridge.idea in moment.bridge.sentence.text
     assert [text for _, text in scripted.asked("sentence")[4][1]] == [m.sentence.text for m in story.moments[:4]]
 
@@ -36,24 +36,11 @@ def test_sentences_and_bridges_are_written_from_the_path(draft, scripted, copies
 def test_the_users_details_reach_the_writer(draft, scripted, copies):
     settings = Settings("they", "plain", people="Maya", place="Rome", occasion="a picnic")
     story = tell(new_story([m.photo for m in draft.moments], settings, "Mine"), scripted.models(), copies)
-    brief = scripted.asked("sentence")[0][0]
-    assert (brief.voice, brief.tone, brief.people, brief.place, brief.occasion) == (
-        "they",
-        "plain",
-        "Maya",
-        "Rome",
-        "a picnic",
-    )
-    first, *rest = (beat.mention for _, _, beat, _ in scripted.asked("sentence"))
-    assert (first, sum(rest, ())) == (("a picnic", "Rome"), ("Maya",))
-    assert story.title.text == "Mine"
-    assert not scripted.asked("occasion") + scripted.asked("title")
-
-
-def test_a_note_on_the_first_photo_leaves_the_occasion_to_the_second(draft, scripted, copies):
-    noted = edits.with_note(draft, draft.moments[0].photo.id, "it was freezing")
-    tell(replace(noted, settings=Settings(occasion="a picnic")), scripted.models(), copies)
-    assert [beat.mention for _, _, beat, _ in scripted.asked("sentence")] == [(), ("a picnic",), (), (), ()]
+    brief, _, beat, _ = scripted.asked("sentence")[0]
+    assert (brief.voice, brief.tone, brief.occasion) == ("they", "plain", "a picnic")
+    assert (beat.company, beat.place) == ("Maya", "Rome")
+    assert not any(later.company or later.place for _, _, later, _ in scripted.asked("sentence")[1:])
+    assert (story.title.text, scripted.asked("title")) == ("Mine", [])
 
 
 def test_learnt_weights_keep_to_the_embedder_that_they_were_trained_on(draft, scripted, copies):
@@ -90,7 +77,7 @@ def test_a_story_stopped_anywhere_resumes_to_the_same_end(draft, story, copies):
 
 def test_without_writing_it_stops_at_the_plan_and_the_click_does_the_rest(draft, story, scripted, copies):
     planned, _ = pipeline.run(pipeline.update(draft, scripted.models(), copies, write=False), lambda progress: None)
-    assert {call[0] for call in scripted.calls} == {"see", "infer", "occasion"}
+    assert {call[0] for call in scripted.calls} == {"see", "infer"}
     assert planned.chapters[0].graph == story.chapters[0].graph
     scripted.calls.clear()
     assert tell(planned, scripted.models(), copies) == story
@@ -101,36 +88,21 @@ def test_chapters_share_one_opening_one_ending_and_one_range(draft, scripted, co
     chapters = (Chapter(draft.moments[:2]), Chapter(draft.moments[2:]))
     story = tell(replace(draft, chapters=chapters), scripted.models(), copies)
     asked = scripted.asked("sentence")
-    assert [beat.position for _, _, beat, _ in asked] == ["first", "middle", "resume", "middle", "last"]
+    beats = [(beat.number, beat.opens, beat.closes) for _, _, beat, _ in asked]
+    assert beats == [(1, True, False), (2, False, False), (1, False, False), (2, False, False), (3, False, True)]
     assert asked[2][0].earlier == story.moments[1].sentence.text
     assert length_range(story) == (5, 9)
 
 
-def test_a_sentence_is_drafted_again_while_it_breaks_a_rule(draft, copies):
-    class Stumbling(Scripted):
-        def sentences(self, *request):
-            sound = super().sentences(*request)
-            return [Draft("And then the", 0, finished=False)] if len(self.asked("sentence")) == 1 else sound
+def test_a_title_is_whole_and_comes_from_its_story(draft, copies):
+    class Titling(Scripted):
+        def titles(self, brief, told, seed):
+            return [Draft("Snowy Peaks", -0.9), Draft("Kites and", -0.1, finished=False), Draft("Kite Day", -1.2)]
 
-    assert tell(draft, Stumbling().models(), copies).moments[0].sentence.text.startswith("Up went")
-
-
-def test_a_sentence_or_bridge_that_claims_what_no_photo_shows_is_drafted_again(draft, copies):
-    class Fanciful(Scripted):
-        def sentences(self, *request):
-            sound = super().sentences(*request)
-            return [Draft("We ate cake on a boat.", 0)] if len(self.asked("sentence")) == 1 else sound
-
-        def bridges(self, gaps, seed):
-            first = not self.asked("bridge")
-            sound = super().bridges(gaps, seed)
-            return [[Draft(f"We ate {i} cakes on a boat.", 0)] for i in range(len(gaps))] if first else sound
-
-    story = stretched(tell(draft, Fanciful().models(), copies), 9)
-    assert not [sentence for sentence in sentences(story) if "cake" in sentence.text]
+    assert tell(draft, Titling().models(), copies).title.text == "Kite Day"
 
 
-@pytest.mark.parametrize(("occasion", "tone"), [("Grandpa's funeral", "warm"), ("kite day", "playful")])
+@pytest.mark.parametrize(("occasion", "tone"), [("Grandpa's funeral", "quiet"), ("kite day", "playful")])
 def test_a_solemn_day_is_never_told_playfully(draft, scripted, copies, occasion, tone):
     tell(replace(draft, settings=Settings(tone="playful", occasion=occasion)), scripted.models(), copies)
     assert {brief.tone for brief, *_ in scripted.asked("sentence") + scripted.asked("bridge")} == {tone}

@@ -1,13 +1,15 @@
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import get_args
 
 import numpy as np
 import pytest
 
 from models.training.pmi import counted
-from tests.scripted import tell
+from tests.scripted import LEXICON, tell
 from vistdesk.method.plan.pmi import counts
-from vistdesk.method.plan.weighing import matrices_of, weighed
+from vistdesk.method.plan.weighing import matrices_of, weighed, with_photo_fit
+from vistdesk.method.see.themes import Themes
+from vistdesk.method.write.beats import beats_of
 from vistdesk.story import edits
 from vistdesk.story.graph import END_WEIGHT, Scene, Weights, connect
 
@@ -74,15 +76,22 @@ def test_a_learnt_weight_is_the_cosine_of_the_layers_outputs(scripted):
     assert [edge.weight for edge in graph.edges] == pytest.approx([0.6, 0.8, 0.6, END_WEIGHT])
 
 
-def test_other_weights_move_the_path_and_only_its_sentences(story, scripted, copies):
+def test_other_weights_move_the_path_and_the_writer_follows_it(story, scripted, copies):
     told = {w: tell(edits.with_weights(story, w), scripted.models(), copies) for w in get_args(Weights)}
     assert all(a.chapters[0].graph.edges != b.chapters[0].graph.edges for a, b in combinations(told.values(), 2))
     assert not scripted.asked("see") + scripted.asked("infer")
     assert len({each.chapters[0].graph.path for each in told.values()}) > 2
-    for one, other in pairwise(told.values()):
-        for first, second in zip(one.moments, other.moments, strict=True):
-            beats = {
-                tuple(each.chapters[0].graph.chosen(first.photo.id, side) for side in ("before", "after"))
-                for each in (one, other)
-            }
-            assert (first.sentence.text == second.sentence.text) == (len(beats) == 1)
+    for each in told.values():
+        beats = beats_of(each)
+        for moment in each.moments:
+            on_path = (each.chapters[0].graph.chosen(moment.photo.id, side) for side in ("before", "after"))
+            assert beats[moment.photo.id].ideas == tuple(on_path)
+            assert (moment.sentence == story.moment(moment.photo.id).sentence) == (each.weights == story.weights)
+
+
+def test_an_idea_gains_if_the_photo_shows_it_and_loses_if_the_photo_denies_it():
+    scene = Scene("p", ["t"], ["to eat cake", "to rest", "to fly a kite"], "c", ["a"])
+    graph = connect([scene], lambda pairs: [0.5] * len(pairs))
+    fitted = with_photo_fit(graph, "p", Themes(-np.arange(768), LEXICON))
+    cake, rest, kite = (edge.weight for edge in fitted.edges if edge.source == graph.nodes[0].id)
+    assert cake < rest == 0.5 < kite

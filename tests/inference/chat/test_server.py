@@ -4,6 +4,7 @@ import base64
 import io
 import time
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from PIL import Image
@@ -12,9 +13,9 @@ from tests.model_server import completion
 from tests.scripted import tell
 from vistdesk.inference.chat import server as client
 from vistdesk.inference.chat.server import ServerChat
-from vistdesk.inference.models.prompted import PromptedCaptioner, PromptedWriter
+from vistdesk.inference.models.prompted import PromptedCaptioner
 from vistdesk.method.protocols import Turn
-from vistdesk.story.value import Settings
+from vistdesk.method.write.large import LargeWriter
 from vistdesk.system.errors import VistdeskError
 
 HELLO = [Turn("user", "Hello")]
@@ -26,35 +27,22 @@ def trickle():
         yield b" "
 
 
-def test_a_story_is_seen_and_written_through_a_server(server, scripted, draft, copies, monkeypatch, closed_port):
-    def reply(request):
-        asked = request["messages"][-1]["content"]
-        if isinstance(asked, list):
-            return completion("The image shows a red kite over a beach. There are clouds and a pier.")
-        if "occasion" in asked or "title" in asked:
-            return completion('**"Kite Day"**')
-        return completion(f'<think>Hm.</think>Here it is:\n\n"I flew kite {request["seed"]} with Zoë. Then more."')
-
-    server.reply = reply
+def test_photos_are_seen_through_a_server(server, scripted, draft, copies, monkeypatch, closed_port):
+    server.reply = lambda request: completion("The image shows a red kite over a beach. There is a string.")
     monkeypatch.setenv("VISTDESK_API_KEY", "secret")
     monkeypatch.setenv("http_proxy", f"http://{closed_port}")
     monkeypatch.delenv("no_proxy", raising=False)
     monkeypatch.delenv("NO_PROXY", raising=False)
     chat = ServerChat(server.address, "")
-    models = replace(scripted.models(), captioner=PromptedCaptioner(chat), writer=PromptedWriter(chat))
-    story = tell(replace(draft, settings=Settings("I", "playful", people="Zoë")), models, copies)
-    first = story.moments[0]
-    assert (first.caption.text, first.themes) == ("A red kite over a beach.", ("kite", "beach", "clouds", "pier"))
-    assert (first.sentence.text[:11], first.bridge.sentence.text[-9:]) == ("I flew kite", "with Zoë.")
-    assert (story.title.text, story.chapters[0].occasion.text) == ("Kite Day", "kite day")
+    story = tell(draft, replace(scripted.models(), captioner=PromptedCaptioner(chat)), copies)
+    assert story.moments[0].caption.text == "A red kite over a beach."
+    assert "string" in (*story.moments[0].tags, *story.moments[0].details)
     assert {(r["path"], r["model"], r["key"]) for r in server.requests} == {
         ("/v1/chat/completions", "first", "Bearer secret")
     }
     sent = server.requests[0]["messages"][0]["content"][0]["image_url"]["url"].partition(",")[2]
     assert Image.open(io.BytesIO(base64.b64decode(sent))).size == (64, 48)
-    *examples, asked = next(r["messages"] for r in server.requests if "Work in: Zoë" in r["messages"][-1]["content"])
-    assert [example["role"] for example in examples] == ["user", "assistant"] * 3
-    assert 'as "I", playfully' in asked["content"]
+    assert "kite day" in server.requests[0]["messages"][0]["content"][1]["text"]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +62,7 @@ def test_a_story_is_seen_and_written_through_a_server(server, scripted, draft, c
     ],
     ids=range(11),
 )
-@pytest.mark.parametrize("role", [("captioner", PromptedCaptioner), ("writer", PromptedWriter)])
+@pytest.mark.parametrize("role", [("captioner", PromptedCaptioner), ("writer", partial(LargeWriter, may_see=False))])
 def test_a_bad_answer_is_explained(server, scripted, draft, copies, reply, message, role):
     server.reply = lambda request: reply
     models = replace(scripted.models(), **{role[0]: role[1](ServerChat(server.address, "mine"))})

@@ -7,10 +7,10 @@ import torch
 import transformers
 from PIL import Image
 from tokenizers import Tokenizer, models, pre_tokenizers
-from vistdesk.method.write.instructions import Turn
 
 from tests.inference.tiny import FLOAT32
 from vistdesk.inference.chat.hub_chat import HubChat
+from vistdesk.method.protocols import Turn
 
 SPECIAL = {
     name: f"<{name}>" for name in "image video audio boi eoi boa eoa start_image end_image context_image".split()

@@ -1,0 +1,120 @@
+from dataclasses import replace
+
+import pytest
+
+from vistdesk.method.write.critic import Critic
+from vistdesk.method.write.prompts import Brief, Shown
+from vistdesk.method.write.tasks import Want
+
+BRIEF = Brief((Shown("A dog on a beach."),), "beach day")
+
+
+def critic(others=(), given=(), named="", want=None, **brief):
+    return Critic(replace(BRIEF, **brief), want or Want(seen="A dog on a beach."), others, given, named)
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("We walked the dog along the beach.", []),
+        ("We walked along the", ["breaks off"]),
+        ("", ["breaks off"]),
+        ("We swam. We left.", ["is two sentences"]),
+        ("A group of people swam.", ["reads as a caption"]),
+        ("Then I swam.", ["is in another voice"]),
+        ("We swam with Tom.", ["invents a name or a number"]),
+        ("We swam for 20 minutes.", ["invents a name or a number"]),
+        ("We swam with our cousins.", ["is tactless"]),
+        ("One of us got a concussion.", ["is tactless"]),
+        ("We ate.", ["repeats a sentence"]),
+    ],
+)
+def test_faults(text, found):
+    assert critic(["We ate."]).faults(text) == found
+
+
+@pytest.mark.parametrize(
+    ("named", "right", "wrong"),
+    [
+        ("Maya (my sister)", "We met Maya.", "We met my sister."),
+        ("Dr. Maya St. Ives", "We met Dr. Maya in St. Ives.", "We met Dr. Maya."),
+        ("Tom, 小明", "We met Tom and 小明.", "We met Tom."),
+        ("Åsa, Дима", "We met Åsa and Дима.", "We met Åsa."),
+        ("मुंबई", "We saw मुंबई.", "We saw बई म."),
+    ],
+)
+def test_names_must_appear_as_typed_in_any_script(named, right, wrong):
+    assert [critic(named=named).faults(text) for text in (right, wrong)] == [[], ["leaves out a name or a number"]]
+
+
+@pytest.mark.parametrize(
+    ("given", "text", "found"),
+    [
+        ("to dance", "We danced all night.", []),
+        ("gets tired", "We were getting hungry.", ["leaves out an idea"]),
+        ("looks up", "We looked up at the dome.", []),
+        ("takes off", "We thanked the pilots.", ["leaves out an idea"]),
+        ("to thank Aunt Bea", "We thanked Aunt Bea.", []),
+        ("we climbed 300 steps", "We climbed the steps.", ["leaves out a name or a number"]),
+        ("Boat - Takes us to - Island", "Then the boat took us over to the island.", []),
+    ],
+)
+def test_a_pinned_idea_or_a_note_must_show(given, text, found):
+    assert critic(given=[given]).faults(text) == found
+
+
+@pytest.mark.parametrize(
+    ("text", "note", "found"),
+    [
+        ("We had fun together.", "", ["is tactless"]),
+        ("We stood together!", "", ["is tactless"]),
+        ("We stood quietly together.", "", []),
+        ("We laughed at his stories.", "we laughed at his stories", []),
+    ],
+)
+def test_a_solemn_day_has_no_party_mood_unless_the_user_gives_it(text, note, found):
+    assert critic(given=[note], tone="quiet").faults(text) == found
+
+
+@pytest.mark.parametrize(
+    ("voice", "text", "named", "kept"),
+    [
+        ("I", "I saw our dog.", "", True),
+        ("they", "They saw our dog.", "", False),
+        ("we", "We took my dog.", "", False),
+        ("we", "We took my dog Rex.", "Rex (my dog)", True),
+    ],
+)
+def test_the_voice_is_kept(voice, text, named, kept):
+    assert (not critic(named=named, voice=voice).faults(text)) == kept
+
+
+def test_a_banned_idea_or_a_refused_sentence_is_a_fault_but_the_photos_own_words_are_not():
+    judge = critic(want=Want(banned=("to feed the dog",), refused=("The dog ran.",), seen="A dog."))
+    assert [judge.faults(text) for text in ("We were feeding it.", "The dog ran.", "The dog slept.")] == [
+        ["tells a banned idea"],
+        ["repeats a sentence"],
+        [],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("better", "worse"),
+    [
+        ("The dog was", "The cake was"),
+        ("It was", "We loved"),
+        ("Soon Rex ran", "Soon Tom ran"),
+        ("Soon Rex ran", "Soon it ran"),
+        ("Soon the dog and its ball were", "Soon the dog and the dog were"),
+        ("Soon the dog was glad", "Soon the dog was glad."),
+    ],
+)
+def test_the_critic_steers_a_sentence_before_it_is_finished(better, worse):
+    want = Want(seen="A dog.", denies=lambda word: word in ("cake", "dog"))
+    judge = critic(["We loved the sand."], named="Rex", want=want)
+    assert judge.cost(better) < judge.cost(worse)
+
+
+def test_half_a_word_is_not_judged():
+    judge = critic(want=Want(denies=lambda word: word == "car"))
+    assert judge.cost("The car") == judge.cost("The carousel") < judge.cost("The car was")
