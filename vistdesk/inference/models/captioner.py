@@ -19,8 +19,8 @@ from vistdesk.method.see.lexicon import with_article
 from vistdesk.method.write.prompts import Draft, Request
 
 _PLAIN = "What is happening in this photo? Answer in one sentence."
-_KNOWING = "This photo is from {}. Describe it in one sentence."
-"""Knowing the occasion mends some of the worst mistakes, and makes others. So both are asked."""
+_KNOWING = " At {},"
+"""An opening for the answer, which mends some of the worst mistakes and makes others. In the question it does less."""
 # The model cannot give a list when asked for one, but after these words it names one thing after another.
 _CONTENTS, _CONTENTS_OPENING = "Describe this image briefly.", " In this image we can see"
 _KEPT = 200
@@ -42,7 +42,7 @@ class SmolVlmCaptioner:
     def see(self, pictures: Sequence[Image], occasion: str) -> Sequence[Sight]:
         """It is interrupted only between encodings, which are kept, so that a click on Generate throws no work away."""
         knowing = _KNOWING.format(with_article(occasion.replace("<", "")))
-        prompts = [prompt(_PLAIN), prompt(knowing), prompt(_CONTENTS) + _CONTENTS_OPENING]
+        prompts = [prompt(_PLAIN), prompt(_PLAIN) + knowing, prompt(_CONTENTS) + _CONTENTS_OPENING]
         requests = [Request(each, _MAX_TOKENS) for each in prompts]
         answers = together(self.text, [self._shown(picture).complete(requests) for picture in pictures])
         return [Sight((_tidied(plain), _tidied(known)), _listed(rest)) for (plain,), (known,), (rest,) in answers]

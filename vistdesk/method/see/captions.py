@@ -18,7 +18,7 @@ _SIGN_TEXT = re.compile(
     rf"|(?: for| of)? [\"“][^\"”]*[\"”]"
 )
 _PREAMBLE = re.compile(r"^(in )?(this|the) (image|picture|photo),? (we can see|I can see|shows)? ?", re.IGNORECASE)
-_ASIDE = re.compile(rf"(?:,? and (?:there|they|another|one of|the \w+ (?:is|are))|,? while|, one of|{FULL_STOP}) ")
+_ASIDE = re.compile(rf"(?:,? and (?:there|they|another|one of|the \w+ (?:is|are))|,? while|, one of) ")
 _DETAIL = re.compile(r",? with ")
 _ENOUGH_WORDS = {_ASIDE: 6, _DETAIL: 12}
 _WHERE_IN_FRAME = re.compile(
@@ -54,6 +54,7 @@ def without_sign_text(caption: str) -> str:
 
 def main_clause(caption: str) -> str:
     """A caption without the clutter that a captioner adds once it has named the subject."""
+    caption = re.split(rf"{FULL_STOP} ", caption)[0]
     for clutter, enough in _ENOUGH_WORDS.items():
         starts = (found.start() for found in clutter.finditer(caption))
         caption = caption[: next((start for start in starts if len(caption[:start].split()) >= enough), None)]

@@ -19,6 +19,8 @@ class Occasion:
     named: bool = True
     """False if photos cannot tell it from its neighbours."""
     solemn: bool = False
+    broad: str = "day out"
+    """The word that is left when even `general` is in doubt."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +37,15 @@ def listed_themes() -> tuple[str, ...]:
 
 @cache
 def listed_occasions() -> tuple[Occasion, ...]:
-    return tuple(
-        Occasion(text.strip("()"), general.lstrip("! "), not text.startswith("("), general.startswith("!"))
-        for general, _, texts in (line.partition(": ") for line in _lines("occasions.txt"))
-        for text in texts.split(", ")
-    )
+    occasions, broad = [], ""
+    for line in _lines("occasions.txt"):
+        general, _, texts = line.partition(": ")
+        broad = broad if texts else line.strip("[]")
+        occasions += [
+            Occasion(text.strip("()"), general.lstrip("! "), text[0] != "(", general[0] == "!", broad)
+            for text in filter(None, texts.split(", "))
+        ]
+    return tuple(occasions)
 
 
 def shipped_lexicon() -> Lexicon:

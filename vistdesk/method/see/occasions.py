@@ -1,7 +1,7 @@
 """Tell what day it was, no more exactly than the photos allow. A wrong occasion spoils every sentence."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,10 +10,9 @@ from vistdesk.method.see.lexicon import Lexicon, Occasion, listed_occasions
 from vistdesk.text.meaning import Embedder, Vectors
 from vistdesk.text.tact import is_festive, is_solemn
 
-UNKNOWN = "day out"
 _PHOTO_SPREAD, _CAPTION_SPREAD = 0.005, 0.02
 """The difference in mean cosine that makes one occasion e times as likely as another."""
-_SURE_OF_NAME, _SURE_OF_KIND = 0.6, 0.45
+_SURE_OF_NAME, _SURE_OF_KIND = 0.6, 0.55
 _MAYBE_SOLEMN = 0.3
 """Lower, since a glad day told quietly does less harm than a sad one told cheerfully."""
 _RUNNERS_UP = 3
@@ -46,13 +45,18 @@ def is_solemn_day(typed: str, looks_solemn: bool) -> bool:
 def _guess(occasions: Sequence[Occasion], logits: Vectors) -> Guess:
     weights = np.exp(logits - logits.max())
     chances = Counter(dict(zip(occasions, (weights / weights.sum()).tolist(), strict=True)))
-    kinds: dict[str, float] = {}
-    for occasion, chance in chances.items():
-        kinds[occasion.general] = kinds.get(occasion.general, 0) + chance
-    ranked, kind = [occasion for occasion, _ in chances.most_common()], max(kinds, key=kinds.__getitem__)
+    ranked = [occasion for occasion, _ in chances.most_common()]
+
+    def likeliest(word: Callable[[Occasion], str]) -> tuple[str, float]:
+        sums: dict[str, float] = defaultdict(float)
+        for occasion, chance in chances.items():
+            sums[word(occasion)] += chance
+        return max(sums.items(), key=lambda entry: entry[1])
+
+    general, chance = likeliest(lambda occasion: occasion.general)
     if ranked[0].named and chances[ranked[0]] >= _SURE_OF_NAME:
         name = ranked[0].text
     else:
-        name = kind if kinds[kind] >= _SURE_OF_KIND else UNKNOWN
+        name = general if chance >= _SURE_OF_KIND else likeliest(lambda occasion: occasion.broad)[0]
     others = [occasion.text for occasion in ranked if occasion.text != name][:_RUNNERS_UP]
     return Guess(name, tuple(others), sum(chances[o] for o in occasions if o.solemn) >= _MAYBE_SOLEMN)
