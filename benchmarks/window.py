@@ -21,7 +21,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from models.training.corpus import read_corpus
+from models.training.plain_corpus import read_plain
 from vistdesk.app.worker.client import Worker
 from vistdesk.library import store
 from vistdesk.story import edits
@@ -121,7 +121,7 @@ def searches(window: Window) -> list[float]:
 def fill(library: store.Library, story: Story) -> None:
     """Copies of the story, with the corpus's titles and sentences, in one transaction."""
     with library.file.writing() as db:
-        for told in islice(cycle(read_corpus()), STORIES - len(library.find())):
+        for told in islice(cycle(read_plain()), STORIES - len(library.find())):
             story = replace(story, title=Text(told.title))
             for moment, photo in zip(story.moments, told.photos, strict=False):
                 story = story.with_moment(replace(moment, sentence=Text(photo.sentence), caption=Text(photo.caption)))

@@ -41,7 +41,7 @@ def test_tell_prints_the_contract_and_show_repeats_it(run, album):
         4,
     ]
     assert told["settings"]["voice"] == "I"
-    assert told["models"] == {"scripted": "1"}
+    assert told["models"] == {"scripted": "1", "scripted eyes": "1"}
     assert [photo["path"] for photo in told["photos"]] == list(map(str, paths))
     assert set(told["photos"][0]) == {
         "path",
@@ -291,17 +291,17 @@ def test_the_weights_are_used_and_saved(run, album):
 
 def test_relations_are_added_whole_or_not_at_all_and_reach_the_bridges(run, album, tmp_path):
     good, more, bad = (tmp_path / f"{name}.csv" for name in ("good", "more", "bad"))
-    good.write_text('kite,"climbs, slowly, into",sky2\n')
-    more.write_text('KITE,"climbs, slowly, into",sky2\ndog,fetches,ball\n')
+    good.write_text('kite,"climbs, slowly, into",2\n')
+    more.write_text('KITE,"climbs, slowly, into",2\ndog,fetches,ball\n')
     bad.write_text("cat,chases,mouse\nroad,beach\n")
     assert run("relations", good).exit_code == 0
     listed = run("relations").stdout
-    assert listed == 'subject,relation,object\nkite,"climbs, slowly, into",sky2\n'
+    assert listed == 'subject,relation,object\nkite,"climbs, slowly, into",2\n'
     refused = run("relations", "--clear", more, bad)
     assert (refused.exit_code, "bad.csv, line 2" in refused.stderr, run("relations").stdout) == (1, True, listed)
     assert "1 added, 0 forgotten, 2 in all" in run("relations", more).stderr
     rivals = json.loads(run("tell", *album(), "--json").stdout)["bridges"][1]["rivals"]
-    assert [rival["idea"] for rival in rivals if rival["source"] == "user"] == ["kite - climbs, slowly, into - sky2"]
+    assert [rival["idea"] for rival in rivals if rival["source"] == "user"] == ["kite - climbs, slowly, into - 2"]
     assert "2 forgotten, 0 in all" in run("relations", "--clear").stderr
 
 

@@ -1,3 +1,4 @@
+import gc
 import weakref
 
 from tests.scripted import Scripted
@@ -13,6 +14,7 @@ def test_the_cards_models_are_let_go_before_the_cpus_are_loaded(draft, story, co
     loaded, held = weakref.WeakSet(), []
 
     def load(lineup, report, interrupt):
+        gc.collect()  # as the real loader does
         held.append(len(loaded))
         loaded.add(models := Scripted() if lineup.device == "cpu" else Crowded())
         return models.models()

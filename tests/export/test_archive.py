@@ -56,7 +56,7 @@ def test_the_first_format_still_opens(home):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda members, story: members["story.json"].update(format=2, story=0), "newer vistdesk"),
+        (lambda members, story: members["story.json"].update(format=99, story=0), "newer vistdesk"),
         (lambda members, story: members.pop("story.json"), "it has no story.json"),
         (lambda members, story: members.popitem(), "it has no photos/"),
         (lambda members, story: members.update({"story.json": b" " * 17_000_000}), "larger than 16 MB"),

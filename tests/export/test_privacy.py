@@ -70,7 +70,7 @@ def secretive(tmp_path, scripted, copies):
             second,
             caption=Text("OVERRULED", second.caption.text),
             themes=("OVERRULED",),
-            sentence=replace(second.sentence, others=("RUNNERUP",)),
+            sentence=replace(second.sentence, others=("RUNNERUP",), by=(("MODELFOLDER", "folder"),)),
             bridge=replace(second.bridge, sentence=Text("DELETED")),
             gap="deleted",
         )
@@ -80,7 +80,6 @@ def secretive(tmp_path, scripted, copies):
         title=typed,
         settings=replace(story.settings, about="ABOUT"),
         skipped=(Skipped("SKIPPED.pdf", "it is no photo"),),
-        models=(("MODELFOLDER", "folder"),),
     )
 
 

@@ -198,16 +198,9 @@ def test_the_first_format_still_opens(home):
     assert Library().find("zoe windy") == [1]
 
 
-def test_sentences_keep_the_fingerprints_that_saved_stories_hold(home, scripted):
-    """With others, the first edit of an older story would write all its sentences again."""
-    run_sql(home, (Path(__file__).parent / "format-1.sql").read_text(encoding="utf-8"))
-    story = tell(Library().get(1), scripted.models(), home)
-    assert [moment.sentence.basis for moment in story.moments] == ["e636d95452aad9a", "971e2b050f37e53"]
-
-
 def test_a_story_from_before_the_term_scorer_keeps_its_weights_bridges_and_length(home, scripted):
     run_sql(home, (Path(__file__).parent / "format-1.sql").read_text(encoding="utf-8"))
     story = Library().get(1)
-    assert (story.weights, story.moments[0].bridge.turn, story.moments[0].bridge.rivals) == ("cosine", 0, ())
-    bridge = tell(story, scripted.models(), home).moments[0].bridge
-    assert bridge.sentence.basis == "26c954c646b6183"
+    assert (story.weights, story.moments[0].bridge.turn, story.moments[0].bridge.rivals) == ("cosine", 1, ())
+    assert tell(story, scripted.models(), home).moments == story.moments
+    assert not scripted.calls

@@ -19,7 +19,7 @@ def critic(others=(), given=(), named="", want=None, **brief):
         ("We walked the dog along the beach.", []),
         ("We walked along the", ["breaks off"]),
         ("", ["breaks off"]),
-        ("We swam. We left.", ["is two sentences"]),
+        ("We swam. and left.", ["is two sentences"]),
         ("A group of people swam.", ["reads as a caption"]),
         ("Then I swam.", ["is in another voice"]),
         ("We swam with Tom.", ["invents a name or a number"]),

@@ -41,6 +41,11 @@ def words(story):
     return found
 
 
+def changed(before, after):
+    new = words(after)
+    return {name for name, text in words(before).items() if new.get(name) != text}
+
+
 def test_the_library_and_the_file_give_the_same_story_with_every_word(old, home, copies):
     shown = json.loads((home / "words.json").read_bytes())
     assert read_archive(home / "story.vistdesk", copies) == old
@@ -78,21 +83,22 @@ def test_the_pipeline_finds_nothing_to_do(old, scripted, copies):
         (edits.with_bridge, 3, [], ""),
         (edits.without_bridge, 3, [], ""),
         (edits.cropped, 3, [(0, 0, 0.5, 0.5)], ""),
-        (edits.without_photo, 2, [], "caption 2, photo 2, bridge 1, bridge 2"),
         (edits.moved, 1, [2], "bridge 0, bridge 1, bridge 2"),
     ],
     ids=lambda value: getattr(value, "__name__", None),
 )
 def test_an_edit_changes_what_it_touches_and_no_more(old, scripted, copies, edit, place, details, touched):
     edited = edit(old, old.moments[place].photo.id, *details)
-    after = words(tell(replace(edited, settled=False), scripted.models(), copies))
-    assert {name for name, text in words(old).items() if after.get(name) != text} == {*touched.split(", ")} - {""}
+    after = tell(replace(edited, settled=False), scripted.models(), copies)
+    assert changed(old, after) == {*touched.split(", ")} - {""}
 
 
-def test_an_added_photo_changes_only_the_old_ending(old, scripted, copies, tmp_path):
+def test_an_added_photo_changes_only_the_old_ending_and_a_removed_one_only_its_gap(old, scripted, copies, tmp_path):
     photos = copied(gather([make_photo(tmp_path / "99.jpg", 40)]), copies).photos
-    after = words(tell(edits.with_photos(old, photos), scripted.models(), copies))
-    assert [name for name, text in words(old).items() if after[name] != text] == ["photo 12"]
+    more = tell(edits.with_photos(old, photos), scripted.models(), copies)
+    assert changed(old, more) == {"photo 12"}
+    fewer = tell(edits.without_photo(more, old.moments[2].photo.id), scripted.models(), copies)
+    assert changed(more, fewer) == {"caption 2", "photo 2", "bridge 1", "bridge 2"}
 
 
 def test_another_story_is_todays_but_for_the_users_words(old, scripted, copies):
@@ -106,3 +112,11 @@ def test_another_story_is_todays_but_for_the_users_words(old, scripted, copies):
 def test_what_cannot_be_upgraded_is_refused_with_the_reason(version, reason):
     with pytest.raises(ValueError, match=reason):
         opened("{}", version)
+
+
+def test_todays_fingerprints_are_those_that_stored_stories_hold(old):
+    """If this fails, add a step to upgrade.py, or the first edit of a stored story would rewrite all of it."""
+    moment, chapter = old.moments[1], old.chapters[0]
+    made = (moment.caption, moment.commonsense, moment.sentence, moment.bridge.sentence)
+    bases = [each.basis[:6] for each in (*made, chapter.occasion, chapter.graph, old.title)]
+    assert (VERSION, bases) == (2, [])

@@ -58,14 +58,10 @@ def test_the_small_hours_belong_to_the_evening_before():
 def test_a_trip_opens_once_ends_once_and_names_each_town_on_arrival(trip, scripted, copies):
     assert all(len({photo.day for photo in chapter.photos}) == 1 for chapter in trip.chapters)
     assert all(chapter.heading.text and chapter.graph.path for chapter in trip.chapters)
-    beats = list(beats_of(trip, scripted).values())
-    assert [i for i, beat in enumerate(beats) if beat.position in ("first", "last", "only")] == [0, 39]
-    assert {i: beat.mention for i, beat in enumerate(beats) if beat.mention} == {
-        0: ("Rome",),
-        14: ("Florence",),
-        28: ("Siena",),
-    }
-    assert max(len(brief.captions) for brief, *_ in scripted.asked("sentence")) <= LONGEST
+    beats = list(beats_of(trip).values())
+    assert [i for i, beat in enumerate(beats) if beat.opens or beat.closes] == [0, 39]
+    assert {i: beat.place for i, beat in enumerate(beats) if beat.place} == {0: "Rome", 14: "Florence", 28: "Siena"}
+    assert max(len(brief.photos) for brief, *_ in scripted.asked("sentence")) <= LONGEST
     assert length_range(trip) == (40, 79)
     assert [len(sentences(stretched(trip, length))) for length in (40, 60, 79)] == [40, 60, 79]
     assert Library().get(Library().add(trip, copies)) == trip

@@ -119,27 +119,21 @@ def test_clearing_a_sentence_brings_back_the_writers_up_to_date(story, ids, rete
     assert "a boat" in retell(cleared).moments[1].sentence.text
 
 
-@pytest.mark.parametrize(("weights", "reach"), [("cosine", {1, 2}), ("learned-pmi", {1, 2, 3})])
-def test_a_corrected_caption_rewrites_only_what_it_reaches(story, ids, retell, scripted, weights, reach):
-    """A learnt weight hears of its node's neighbours, so the path may change a step further on."""
+@pytest.mark.parametrize("weights", ["cosine", "learned-pmi"])
+def test_a_corrected_caption_rewrites_only_what_it_reaches(story, ids, retell, scripted, weights):
+    """The path may change at its neighbours too, and their sentences stand."""
     story = retell(edits.with_weights(story, weights))
     after = retell(edits.with_caption(story, ids[2], "A red balloon."))
-    old, new = (
-        [[told.chapters[0].graph.chosen(photo, kind) for kind in ("before", "caption", "after")] for photo in ids]
-        for told in (story, after)
-    )
-    assert rewritten(story, after) == [i for i in range(5) if old[i] != new[i]]
-    assert 2 in set(rewritten(story, after)) <= reach
+    assert rewritten(story, after) == [2]
     assert rewritten(story, after, "bridge") == [1, 2]
     assert "a red balloon" in after.moments[2].sentence.text
     assert after.moments[2].shown_themes == ("balloon",)
-    assert scripted.asked("sentence")[-1][-1] == story.moments[rewritten(story, after)[-1] + 1].sentence.text
     assert (after.title, scripted.asked("see"), scripted.asked("infer")) == (story.title, [], [("A red balloon.",)])
 
 
-def test_a_note_rewrites_its_sentence_alone(story, ids, retell):
+def test_a_note_rewrites_its_sentence_and_the_bridges_beside_it(story, ids, retell):
     after = retell(edits.with_note(story, ids[3], "first flight"))
-    assert (rewritten(story, after), rewritten(story, after, "bridge")) == ([3], [])
+    assert (rewritten(story, after), rewritten(story, after, "bridge")) == ([3], [2, 3])
     assert "first flight" in after.moments[3].sentence.text
 
 
@@ -174,7 +168,7 @@ def test_a_pin_moves_the_path_at_once_and_the_sentence_follows(story, ids, retel
     pinned = edits.pinned(story, ids[1], idea)
     assert pinned.chapters[0].graph.chosen(ids[1], "after") == idea.text
     after = retell(pinned)
-    assert (rewritten(story, after), rewritten(story, after, "bridge")) == ([1], [1])
+    assert (rewritten(story, after), rewritten(story, after, "bridge")) == ([1], [])
     assert idea.text in after.moments[1].sentence.text
     assert all(edge.weight for edge in after.chapters[0].graph.edges)
     assert retell(edits.with_caption(after, ids[1], "A boat.")).chapters[0].graph.chosen(ids[1], "after") == idea.text

@@ -83,7 +83,7 @@ def _tags(path: Path) -> dict[object, object]:
             with Image.open(path) as picture:
                 if mark := re.fullmatch(rf"({MAKER}) (\w+)".encode(), picture.info.get("comment") or b""):
                     return {"Software": mark[1].decode(), "Album": mark[2].decode()}
-                return {"Software": "", **picture.info}
+                return dict([("Software", ""), *picture.info.items()])
     return {}
 
 

@@ -77,7 +77,7 @@ class _Floats:
 
     def normed(self, name: str, units: torch.Tensor) -> torch.Tensor:
         """Finish the layer norm that a tower's `units` began."""
-        plain = spread(units.contiguous(), self._kernel.placed(HADAMARD)) * units.shape[-1] ** 0.5
+        plain: torch.Tensor = spread(units.contiguous(), self._kernel.placed(HADAMARD)) * units.shape[-1] ** 0.5
         return plain * self[f"{name}.weight"] + self[f"{name}.bias"]
 
 

@@ -98,7 +98,7 @@ class PictureTower:
     def __call__(self, pictures: Sequence[Image]) -> torch.Tensor:
         """The `units` of each RGB picture's patches."""
         patch, grid = self._patch, self.grid
-        pixels = np.stack([picture.resize((self._side, self._side), self._resampling) for picture in pictures])
+        pixels = np.stack([np.asarray(each.resize((self._side, self._side), self._resampling)) for each in pictures])
         squares = self._kernel.placed(torch.from_numpy(pixels)).div_(127.5).sub_(1)
         patches = squares.view(-1, grid, patch, grid, patch, 3).permute(0, 1, 3, 5, 2, 4).flatten(3).flatten(1, 2)
         return self._tower(patches @ self._patches + self._places)

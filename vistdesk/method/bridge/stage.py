@@ -87,7 +87,7 @@ def _bridged(
     passed = _passed(story, c, bases, models, copies)
     standing = [m.bridge for i, m in enumerate(moments) if m.bridge and i not in bases]
     taken, planned = {old.idea for old in standing}, {}
-    for i in bases:
+    for i in sorted(bases, reverse=True):  # a link to a later photo goes to the gap nearest to it
         old = moments[i].bridge or Bridge("", "", Text(), 0.0)
         matter = matter_for(story, i, [beats[m.photo.id] for m in moments[i : i + 2]], knowledge, passed.get(i, ""))
         matter = {t: s for t, s in matter.items() if brief.tone != "quiet" or WORTH[s] > 1 or not is_festive(t)}
@@ -98,6 +98,7 @@ def _bridged(
         idea = old.chosen or next((rival.idea for rival in rivals), "")
         planned[i] = replace(old, to=moments[i + 1].photo.id, idea=idea, rivals=tuple(rivals))
         taken.add(idea)
+    planned = dict(sorted(planned.items()))
     gaps = [
         (
             Matter(i - first + 1, KINDS.get(_source_of(new, new.idea), "idea"), new.idea),
