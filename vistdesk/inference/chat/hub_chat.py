@@ -19,7 +19,7 @@ from transformers import (
 from transformers.video_processing_utils import VideoProcessorMixin
 
 from vistdesk.inference.chat.other_models import WEIGHTS_ONLY
-from vistdesk.inference.hub.weights import has_shards
+from vistdesk.inference.hub.weights import weights_source
 from vistdesk.inference.runtime.kernels import Kernel
 from vistdesk.method.write.instructions import Turn
 from vistdesk.system.errors import VistdeskError
@@ -46,9 +46,7 @@ class HubChat:
         kind = (
             AutoModelForImageTextToText if sees else AutoModelForSeq2SeqLM if self._is_seq2seq else AutoModelForCausalLM
         )
-        if has_shards(source):  # which are fetched already, and which transformers would list the repository for
-            options["local_files_only"] = True
-        self._model: Any = kind.from_pretrained(source, dtype=kernel.dtype, **WEIGHTS_ONLY, **options)
+        self._model: Any = kind.from_pretrained(weights_source(source), dtype=kernel.dtype, **WEIGHTS_ONLY, **options)
         self._model.to(kernel.device)
         self._tokenizer = self._reader.tokenizer if sees else self._reader
 

@@ -34,9 +34,10 @@ def fetch_weights(repo: str, report: Report) -> None:
         hf_hub_download(repo, name)
 
 
-def has_shards(source: str) -> bool:
-    """Whether it is a model in the cache whose weights are in several files."""
-    return not Path(source).is_dir() and isinstance(try_to_load_from_cache(source, _INDEX), str)
+def weights_source(source: str) -> str:
+    """What to give `from_pretrained`: for a model in shards, the folder that they were fetched to."""
+    index = None if Path(source).is_dir() else try_to_load_from_cache(source, _INDEX)
+    return str(Path(index).parent) if isinstance(index, str) else source
 
 
 def _shards(repo: str) -> list[str]:
