@@ -45,8 +45,9 @@ class ModelSettings(QWidget):
         self.use.clicked.connect(self._use)
         ending = row(self.verdict, self.use, spacing=16, wide=self.verdict)
         self.setLayout(column(plain_label("hint", hint, wrap=True), form, ending, spacing=12))
-        self.setMinimumWidth(520)
         self.show_stored()
+        self.ensurePolished()
+        self.setMinimumSize(520, self.heightForWidth(520))
 
     def show_stored(self) -> None:
         """Even an address that is none, so that it can be mended."""
