@@ -1,14 +1,6 @@
-"""Changing a finished story, in the page and in the graph."""
+"""Changing a finished story on its page."""
 
-from dataclasses import replace
-from itertools import combinations
-
-from PySide6.QtTest import QTest
-
-from tests.ui.user import LEFT
-from vistdesk.library.relations.store import own_triples, save_triples
 from vistdesk.library.store import Library
-from vistdesk.method.bridge.knowledge import Triple
 from vistdesk.story.stretch import recommended_length
 
 
@@ -40,7 +32,7 @@ def test_what_is_shown_as_saved_is_on_the_disk_while_the_user_still_types(user):
 
 def test_a_late_answer_does_not_overwrite_an_edit(user, home):
     (home / "hold-writer").touch()
-    user.click(user.passages[0].sentence.again)
+    user.rewrite(user.passages[0].sentence)
     user.until(lambda: user.session.progress and user.session.progress.stage == "write")
     user.type(user.passages[0].sentence.editor, "Mine after all.")
     (home / "hold-writer").unlink()
@@ -66,11 +58,16 @@ def test_each_change_has_a_named_undo_and_redo(user):
     first = user.passages[0]
     steps = {
         "Edit Sentence": lambda: user.type(user.passages[2].sentence.editor, "Mine.", then=None),
-        "Another Sentence": lambda: user.click(first.sentence.again),
+        "Another Sentence": lambda: user.rewrite(first.sentence),
         "Correct Caption": lambda: user.type(first.caption, "A boat."),
         "Edit Note": lambda: user.type(first.note, "windy"),
-        "Rotate Photo": lambda: user.click(first.rotate),
+        "Rotate Photo": lambda: user.click(first.frame.rotate),
+        "Brighten Photo": lambda: user.click(first.frame.brighten),
+        "Choose Cover": lambda: user.click(first.frame.cover),
+        "Keep Sentence": lambda: user.click(first.sentence.keep),
         "Change Length": lambda: user.press("End", user.window.length.slider),
+        "Delete Bridge": lambda: user.press("Ctrl+Shift+B"),
+        "Add Bridge": lambda: user.press("Ctrl+B"),
         "Rename Story": lambda: user.type(user.window.header.title, "Kites"),
         "Change Tone": lambda: (
             user.click(user.window.header.more),
@@ -120,130 +117,3 @@ def test_text_past_the_limit_is_refused_and_the_rest_kept(user):
     user.type(user.passages[0].note, "x" * 201, then=None)
     assert "limit is 200" in user.warning
     assert user.passages[0].note.toPlainText() == user.session.story.moments[0].note == "x" * 200
-
-
-def point_at(user, item, click=QTest.mouseClick):
-    canvas = user.window.graph_view.canvas
-    canvas.ensureVisible(item)
-    click(canvas.viewport(), LEFT, pos=canvas.mapFromScene(item.mapToScene(item.box.center())))
-
-
-def nodes(user, place, kind):
-    photo = user.session.story.moments[place].photo.id
-    return [item for item in user.window.graph_view.canvas.nodes if (item.node.photo, item.node.kind) == (photo, kind)]
-
-
-def test_the_graph_marks_the_path_and_no_labels_overlap(user, story):
-    user.press("Ctrl+2")
-    items, graph = user.window.graph_view.canvas.nodes, story.chapters[0].graph
-    assert {item.node for item in items if item.node.kind != "bridge"} == set(graph.nodes)
-    assert {item.node.id for item in items if item.on_path and item.node.kind != "bridge"} == set(graph.path)
-    assert not any(a.collidesWithItem(b) for a, b in combinations(items, 2))
-    lefts = [nodes(user, place, "caption")[0].x() for place in range(5)]
-    assert lefts == sorted(set(lefts))
-
-
-def test_zoom_pan_and_fit(user):
-    user.press("Ctrl+2")
-    canvas = user.window.graph_view.canvas
-    for _ in range(5):
-        user.press("+")
-    assert canvas.transform().m11() > 2
-    scrolled, middle = canvas.horizontalScrollBar().value(), canvas.viewport().rect().center()
-    QTest.mousePress(canvas.viewport(), LEFT, pos=middle)
-    QTest.mouseMove(canvas.viewport(), middle / 2)
-    QTest.mouseRelease(canvas.viewport(), LEFT, pos=middle / 2)
-    assert canvas.horizontalScrollBar().value() > scrolled
-    user.click(user.window.graph_view.fit)
-    user.until(lambda: canvas.mapToScene(canvas.viewport().rect()).boundingRect().contains(canvas.sceneRect()))
-
-
-def test_a_sentence_shows_its_nodes_and_a_node_its_sentence(user, story):
-    user.press("End", user.window.length.slider)
-    user.press("Ctrl+2")
-    view, graph, moment = user.window.graph_view, story.chapters[0].graph, story.moments[1]
-    for place, expected in [
-        (2, [graph.chosen(moment.photo.id, kind) for kind in ("before", "caption", "after")]),
-        (3, [moment.bridge.idea] * 2),
-    ]:
-        view.sentences.scrollToItem(item := view.sentences.item(place))
-        QTest.mouseClick(view.sentences.viewport(), LEFT, pos=view.sentences.visualItemRect(item).center())
-        assert [item.node.text for item in view.canvas.nodes if item.lit] == expected
-    point_at(user, nodes(user, 3, "after")[0])
-    assert view.sentences.currentItem().text() == story.moments[3].sentence.text
-    user.press("Left", view.canvas)
-    assert view.sentences.currentItem().text() == story.moments[2].sentence.text
-
-
-def test_pin_ban_and_a_typed_idea_move_the_path_at_once_and_the_sentence_follows(user):
-    def taken():
-        return next(item.node.text for item in nodes(user, 2, "before") if item.on_path)
-
-    user.press("Ctrl+2")
-    view = user.window.graph_view
-    point_at(user, item := next(item for item in nodes(user, 2, "before") if not item.on_path))
-    idea = item.node.text
-    user.click(view.pin)
-    assert (taken(), view.pin.text()) == (idea, "Unpin")
-    user.wait()
-    assert idea in view.sentences.currentItem().text()
-    user.press("B", view.canvas)
-    assert (taken() != idea, view.ban.text()) == (True, "Unban")
-    user.wait()
-    assert idea not in view.sentences.currentItem().text()
-    user.type(view.idea, "to <b>warm</b> up")
-    assert taken() == "to <b>warm</b> up"
-    user.wait()
-    assert "to <b>warm</b> up" in view.sentences.currentItem().text()
-    assert [user.session.history.text(i) for i in range(3)] == ["Pin Idea", "Ban Idea", "Add Idea"]
-
-
-def test_other_weights_move_the_path_and_undo_brings_it_back(user, story):
-    user.press("Ctrl+2")
-    view = user.window.graph_view
-    user.press("Up" if view.weights.currentIndex() else "Down", view.weights)
-    user.wait()
-    graph = user.session.story.chapters[0].graph
-    assert Library().get(1).weights == view.weights.currentData() != story.weights
-    assert graph.path != story.chapters[0].graph.path
-    assert {item.node.id for item in view.canvas.nodes if item.on_path and item.node.id} == set(graph.path)
-    user.press("Ctrl+Z", view.canvas)
-    assert (user.session.story, view.weights.currentData()) == (story, story.weights)
-
-
-def test_relations_from_a_sheet_become_rivals_and_one_can_be_pinned(user, tmp_path):
-    user.press("Ctrl+2")
-    view, sheet, idea = user.window.graph_view, tmp_path / "mine.csv", "kite - <b>climbs</b> into - sky2"
-    for row in ("kite,sky2", idea.replace(" - ", ",")):
-        sheet.write_text(row)
-        user.menu("Add Relations").trigger()
-        user.choose_file(sheet)
-        user.until(lambda: "mine.csv, line 1" in user.warning)
-    user.until(lambda: len(nodes(user, 1, "bridge")) == 3)
-    user.wait()
-    rivals = user.session.story.moments[1].bridge.rivals
-    assert [(i.node.text, i.figures[1]) for i in nodes(user, 1, "bridge")] == [
-        (rival.idea, f"{rival.perplexity:.0f}") for rival in rivals
-    ]
-    point_at(user, next(item for item in nodes(user, 1, "bridge") if item.node.text == idea))
-    assert ("From your relations" in view.about.text(), view.ban.isEnabled()) == (True, False)
-    user.click(view.pin)
-    user.wait()
-    assert idea in view.sentences.currentItem().text()
-    assert [item.node.text for item in nodes(user, 1, "bridge") if item.on_path] == [idea]
-    user.menu("Forget My Relations").trigger()
-    assert own_triples() == ()
-    save_triples([Triple("dog", "fetches", "ball")])
-    user.press("Ctrl+Z", view.canvas)
-    assert [triple.subject for triple in own_triples()] == ["dog", "kite"]
-
-
-def test_a_story_saved_without_rivals_gets_them_in_the_graph_view(start, story, copies):
-    bare = story
-    for moment in story.moments[:-1]:
-        bare = bare.with_moment(replace(moment, bridge=replace(moment.bridge, rivals=())))
-    Library().add(bare, copies)
-    user = start()
-    user.press("Ctrl+2")
-    user.wait()
-    assert user.session.story == story

@@ -56,7 +56,7 @@ def test_the_user_changes_the_picks_and_they_become_the_story(start, tmp_path):
     assert len(user.reads()) == 2
     user.window.close()
     again = start()
-    assert [box.isVisible() for box in again.passages[0].companions] == [True, False, False]
+    assert [box.isVisible() for box in again.passages[0].frame.companions] == [True, False, False]
 
 
 def test_cancelling_the_picker_makes_no_story(start, tmp_path):
@@ -88,7 +88,7 @@ def test_reading_shows_its_progress_and_can_be_cancelled(start, album, held_read
     user, paths = start(), album(300)
     user.window.add_photos([paths[0].parent])
     activity = user.window.invitation.activity
-    user.until(lambda: "4 of 300" in activity.label.text())
+    user.until(lambda: "5 of 300" in activity.label.text())
     user.click(activity.cancel)
     assert user.window.invitation.add.isVisible()
     going.set()

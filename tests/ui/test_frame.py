@@ -2,6 +2,7 @@
 
 import sys
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QLineEdit,
+    QMenu,
     QMessageBox,
     QPushButton,
     QTextEdit,
@@ -17,6 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from vistdesk.ui.application import report_unexpected
+from vistdesk.ui.dialogs.help import HelpDialog
 from vistdesk.ui.dialogs.settings import SettingsDialog
 from vistdesk.ui.dialogs.standard import file_name
 from vistdesk.ui.widgets.theme import DARK, colours
@@ -68,22 +71,40 @@ def test_every_control_has_a_name_and_tab_reaches_the_main_ones(user):
             if isinstance(control, kinds) and control.isVisible() and control.focusPolicy().value:
                 assert control.accessibleName() or control.text(), control
     reached = []
-    for _ in range(90):
+    for _ in range(150):
         user.press("Tab")
         reached.append(QApplication.focusWidget())
     header = window.header
     wanted = [window.sidebar.search, header.title, header.tabs, header.export, last.sentence.editor, last.caption]
-    assert set(reached) >= {*wanted, last.remove, window.filmstrip, window.length.slider}
+    assert set(reached) >= {*wanted, last.frame.remove, window.filmstrip, window.length.slider}
 
 
 def test_the_window_fits_a_small_screen_in_every_view(user, home):
     (home / "hold-writer").touch()
     user.click(user.window.header.more)
     user.click(user.window.header.again)
-    for view in ("Ctrl+2", "Ctrl+1"):
+    for view in ("Ctrl+3", "Ctrl+2", "Ctrl+1"):
         user.press(view)
-        smallest = user.window.minimumSizeHint()
-        assert (smallest.width() <= 1280, smallest.height() <= 660) == (True, True)
+        for width in range(1280, 719, -40):  # as a drag does, while the window makes room
+            user.window.resize(width, 660)
+            user.until(lambda: user.window.minimumWidth() < user.window.width() - 40)
+        assert user.window.size().toTuple() == (720, 660)
+    assert user.window.sidebar.isHidden()
+    user.click(user.window.header.library)
+    assert user.window.sidebar.isVisible()
+
+
+def test_help_has_a_guide_and_the_keys(user):
+    user.press("F1")
+    text = " ".join(user.window.findChild(HelpDialog).page.toPlainText().split())
+    assert ("About this day" in text, "Generate Ctrl+G" in text) == (True, True)
+
+
+def test_no_two_commands_share_their_keys(user):
+    actions = [a for menu in user.window.menuBar().findChildren(QMenu) for a in menu.actions()]
+    everywhere = [a for a in actions if a.shortcutContext() != Qt.ShortcutContext.WidgetShortcut]
+    keys = [key.toString() for action in everywhere for key in action.shortcuts()]
+    assert len(set(keys)) == len(keys) > 20
 
 
 def test_a_title_stays_text(user):

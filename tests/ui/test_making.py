@@ -20,10 +20,9 @@ def test_drop_generate_slide_export_and_restart(start, album, tmp_path):
     event = user.drop(album())
     assert (event.isAccepted(), event.dropAction()) == (True, COPY)
     assert user.window.story_view.hasFocus()
-    assert not user.window.header.details.isVisible()
-    user.click(user.window.header.more)
     user.type(user.window.header.details.place, "Rome", then=None)
     user.generate()
+    assert not user.window.header.details.isVisible()
     assert "Rome" in user.reads()[0]
     assert (user.window.saved.text(), user.window.device.text()) == ("Saved", "Running on paper")
 
@@ -106,7 +105,7 @@ def test_the_filmstrip_reorders_rotates_notes_and_removes_and_all_is_kept(start,
     for keys in ("Alt+Left", "Ctrl+R", "Right", "Delete", "Ctrl+K"):
         user.press(keys)
     user.type(user.passages[2].note, "first time on skis")
-    assert user.passages[1].picture.height() > user.passages[1].picture.width()
+    assert user.passages[1].frame.picture.height() > user.passages[1].frame.picture.width()
     user.window.close()
 
     again = start()

@@ -71,6 +71,12 @@ class User:
         if then:
             self.press(then)
 
+    def rewrite(self, line):
+        """Past the runners-up, if there are any."""
+        self.click(line.again)
+        if not self.session.writing:
+            self.click(line.choices.more)
+
     def generate(self):
         self.click(self.window.header.generate)
         self.wait()

@@ -82,7 +82,7 @@ def _see(story: Story, models: Models, copies: Path) -> Steps:
     bases = {moment: _fingerprint(moment.photo.id, moment.photo.turns) for moment in story.moments}
     batches = _batches([moment for moment, basis in bases.items() if moment.caption.is_stale(basis)], _PHOTOS_AT_ONCE)
     for done, batch in enumerate(batches):
-        yield Progress("see", done, len(batches), story)
+        yield Progress("see", done * _PHOTOS_AT_ONCE, sum(map(len, batches)), story)
         for moment, sight in zip(batch, models.captioner.see([_picture(m, copies) for m in batch]), strict=True):
             caption = replace(moment.caption, generated=sight.caption, basis=bases[moment])
             story = story.with_moment(replace(moment, caption=caption, themes=sight.themes))
@@ -95,7 +95,7 @@ def _infer(story: Story, models: Models) -> Steps:
         [moment for moment, basis in bases.items() if moment.commonsense.basis != basis], _PHOTOS_AT_ONCE
     )
     for done, batch in enumerate(batches):
-        yield Progress("infer", done, len(batches), story)
+        yield Progress("infer", done * _PHOTOS_AT_ONCE, sum(map(len, batches)), story)
         for moment, phrases in zip(batch, models.reasoner.infer([m.caption.text for m in batch]), strict=True):
             before = distinct(models.embedder, [*phrases["xNeed"], *phrases["xIntent"]])
             after = distinct(models.embedder, [*phrases["xEffect"], *phrases["xWant"]])

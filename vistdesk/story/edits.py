@@ -139,6 +139,10 @@ def brightened(story: Story, photo: str, wanted: bool) -> Story:
     return story.with_moment(replace(moment, photo=replace(moment.photo, brightened=wanted)))
 
 
+def with_cover(story: Story, photo: str) -> Story:
+    return replace(story, cover=photo)
+
+
 def with_photos(
     story: Story, photos: Iterable[Photo], companions: Mapping[str, tuple[Photo, ...]] | None = None
 ) -> Story:

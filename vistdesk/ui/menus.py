@@ -2,16 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QMenu, QWidget
 
 from vistdesk.story import edits
+from vistdesk.story.stretch import is_bridged
+from vistdesk.story.value import Text
 from vistdesk.system.logs import log_file
 from vistdesk.ui.dialogs import standard
 from vistdesk.ui.dialogs.backups import Backups
-from vistdesk.ui.story.header import GRAPH_TAB, STORY_TAB
+from vistdesk.ui.dialogs.help import HelpDialog
+from vistdesk.ui.story.header import GRAPH_TAB, READ_TAB, STORY_TAB
 from vistdesk.ui.window import Window
 
 _KEYS = QKeySequence.StandardKey
@@ -42,17 +46,14 @@ class Menus(QObject):
     def _file(self) -> None:
         window, session, library = self._window, self._session, self._window.sidebar.list
         self._add("&New Story", _KEYS.New, lambda: session.open(None), buttons=[window.sidebar.new])
-        ask = partial(standard.ask_for_photos, window, window.add_photos)
+        ask = partial(self._ask_for, standard.ask_for_photos)
         self._add("&Add Photos…", _KEYS.Open, ask, buttons=[window.invitation.add, window.add])
-        ask = partial(standard.ask_for_folder, window, window.add_photos)
+        ask = partial(self._ask_for, standard.ask_for_folder)
         self._add("Add &Folder…", "Ctrl+Shift+O", ask, buttons=[window.invitation.folder])
         self._menu.addSeparator()
         library.addAction(self._add("&Rename", "F2", window.rename, self._has_story))
         library.addAction(self._add("&Duplicate", "Ctrl+D", session.duplicate, self._has_story))
         self._add("De&lete Story", _KEYS.Delete, session.delete, self._has_story, within=library)
-        self._menu.addSeparator()
-        self._add("Add Rela&tions…", "", partial(standard.ask_for_relations, window, session.add_relations))
-        self._add("Forget &My Relations", "", session.forget_relations)
         self._menu.addSeparator()
         self._add("&Import Story…", "", partial(standard.ask_for_stories, window, window.add_photos))
         self._add("&Export…", "Ctrl+E", window.export, self._is_told, [window.header.export])
@@ -83,32 +84,46 @@ class Menus(QObject):
         self._menu.addSeparator()
         again = partial(session.edit, "Another Story", edits.another_story)
         self._add("&Another Story", "Ctrl+Shift+G", again, self._is_told, [window.header.again])
-        self._add("Another &Sentence", "Ctrl+T", self._another_sentence, self._has_written_sentence)
+        self._add("Another &Sentence", "Ctrl+T", window.retry, self._can_retry)
+        self._add("&Keep or Let Go", "Ctrl+L", self._toggle_kept, self._has_written_sentence)
+        add, delete = (
+            partial(session.edit_photo, name, change)
+            for name, change in (("Add Bridge", edits.with_bridge), ("Delete Bridge", edits.without_bridge))
+        )
+        self._add("Add a L&inking Sentence", "Ctrl+B", add, self._can_add_bridge)
+        self._add("Dele&te the Linking Sentence", "Ctrl+Shift+B", delete, self._is_bridged)
         self._menu.addSeparator()
         self._add("&Longer", "Ctrl+]", lambda: slider.setValue(slider.value() + 1), slider.isVisible)
         self._add("S&horter", "Ctrl+[", lambda: slider.setValue(slider.value() - 1), slider.isVisible)
         self._add("&Recommended Length", "Ctrl+\\", lambda: slider.setValue(slider.recommended), slider.isVisible)
         self._menu.addSeparator()
-        self._add("&Details", "Ctrl+I", window.header.more.toggle, self._has_story)
+        self._add("&Details", "Ctrl+I", window.header.more.click, self._has_story)
+        self._menu = self._menu.addMenu("Ad&vanced")
+        ask = partial(standard.ask_for_relations, window, session.add_relations)
+        self._add("&Add Linking Ideas from a Sheet…", "", ask)
+        self._add("&Remove the Added Linking Ideas", "", session.forget_relations)
 
     def _photo(self) -> None:
         window, session, strip = self._window, self._session, self._window.filmstrip
         for name, keys, quarters in (("Rotate &Right", "Ctrl+R", 1), ("Rotate &Left", "Ctrl+Shift+R", -1)):
-            turn = partial(session.edit_photo, "Rotate Photo", partial(edits.turned, quarters=quarters))
-            strip.addAction(self._add(name, keys, turn, self._has_story))
+            strip.addAction(self._add(name, keys, partial(session.rotate_photo, quarters), self._has_story))
+        strip.addAction(self._add("&Crop…", "Ctrl+Shift+X", window.crop, self._has_story))
+        strip.addAction(self._add("&Brighten", "Ctrl+Shift+L", session.brighten_photo, self._has_story))
+        strip.addAction(self._add("Use as Co&ver", "", session.choose_cover, self._has_story))
         for name, keys, step in (("Move &Earlier", "Alt+Left", -1), ("Move La&ter", "Alt+Right", 1)):
             strip.addAction(self._add(name, keys, partial(self._move, step), self._has_story))
         strip.addAction(self._add("Write a &Note", "Ctrl+K", window.write_note, self._has_story))
         self._add("Re&move Photo", _KEYS.Delete, session.remove_photo, self._has_story, within=strip)
 
     def _view(self) -> None:
-        tabs = self._window.header.tabs
-        self._add("&Story", "Ctrl+1", lambda: tabs.setCurrentIndex(STORY_TAB), self._has_story)
-        self._add(
-            "&Graph", "Ctrl+2", self._window.show_graph, lambda: self._has_story() and tabs.isTabEnabled(GRAPH_TAB)
-        )
+        window = self._window
+        for name, tab in (("&Story", STORY_TAB), ("&Graph", GRAPH_TAB), ("&Read", READ_TAB)):
+            self._add(name, f"Ctrl+{tab + 1}", partial(window.show_view, tab), partial(self._has_view, tab))
+        self._menu.addSeparator()
+        self._add("Show or Hide &Your Stories", "Ctrl+0", window.toggle_library, self._has_story)
 
     def _help(self) -> None:
+        self._add("vistdesk &Help", "F1", lambda: HelpDialog(self._window, self._shortcuts()).show())
         self._add("Show the &Log", "", lambda: standard.show_file(log_file("vistdesk").parent))
         self._add("&About vistdesk", "", partial(standard.show_about, self._window)).setMenuRole(
             QAction.MenuRole.AboutRole
@@ -147,13 +162,44 @@ class Menus(QObject):
         session = self._session
         return session.story is not None and not (session.story.settled or session.writing)
 
-    def _has_written_sentence(self) -> bool:
-        session = self._session
-        text = session.story and edits.text_of(session.story.moment(session.photo), session.part)
-        return bool(text and text.generated and text.edited is None)
+    def _has_view(self, tab: int) -> bool:
+        return self._has_story() and self._window.header.tabs.isTabEnabled(tab)
 
-    def _another_sentence(self) -> None:
-        self._session.edit_photo("Another Sentence", partial(edits.another_sentence, part=self._session.part))
+    def _selected(self) -> Text:
+        session = self._session
+        return edits.text_of(session.story.moment(session.photo), session.part) if session.story else Text()
+
+    def _has_written_sentence(self) -> bool:
+        return bool(self._selected().generated) and self._selected().edited is None
+
+    def _can_retry(self) -> bool:
+        return self._has_written_sentence() and not self._selected().kept
+
+    def _is_bridged(self) -> bool:
+        return self._session.story is not None and is_bridged(self._session.story, self._session.photo)
+
+    def _can_add_bridge(self) -> bool:
+        story = self._session.story
+        return bool(story and story.is_told and self._session.place < len(story.moments) - 1 and not self._is_bridged())
+
+    def _toggle_kept(self) -> None:
+        kept = not self._selected().kept
+        change = partial(edits.with_kept, part=self._session.part, kept=kept)
+        self._session.edit_photo("Keep Sentence" if kept else "Let Sentence Go", change)
+
+    def _ask_for(self, ask: Callable[[QWidget, Callable[[list[Path]], object], Path | None], None]) -> None:
+        """More photos are most likely to be where the selected one was."""
+        story = self._session.story
+        folder = Path(story.moment(self._session.photo).photo.path).parent if story else None
+        ask(self._window, self._window.add_photos, folder)
+
+    def _shortcuts(self) -> dict[str, str]:
+        return {
+            action.text().replace("&", ""): action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            for menu in self._window.menuBar().findChildren(QMenu)
+            for action in menu.actions()
+            if not action.shortcut().isEmpty()
+        }
 
     def _move(self, step: int) -> None:
         self._session.edit_photo("Move Photo", partial(edits.moved, place=self._session.place + step))

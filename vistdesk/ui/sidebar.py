@@ -16,6 +16,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QPainter, QPen, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import QFrame, QLineEdit, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
+from vistdesk.album.photo import Photo
 from vistdesk.library.search import Marked
 from vistdesk.library.store import Entry
 from vistdesk.ui.state.session import Session
@@ -97,7 +98,7 @@ class _Covers(QStyledItemDelegate):
             painter.setBrush(QColor(palette.line))
             painter.drawRoundedRect(box, 9, 9)
         cover = QRectF(box.left() + 6, round(box.center().y() - _COVER / 2), _COVER, _COVER)
-        self._pictures.paint(painter, entry.cover.name, entry.cover_turns, cover)
+        self._pictures.paint(painter, Photo(entry.cover.stem, "", 1, 1, turns=entry.cover_turns), cover)
         bold = QFont(option.font)
         bold.setWeight(QFont.Weight.DemiBold)
         lines = [(entry.title, bold, palette.ink), (Marked(_facts(entry)), option.font, palette.muted)]

@@ -1,5 +1,6 @@
 """The main window: it puts the views together, and takes what is dropped or pasted."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Signal
@@ -15,11 +16,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QMainWindow, QMessageBox, QStackedWidget
 
-from vistdesk.album.copies import open_copy
+from vistdesk.album.copies import open_photo
 from vistdesk.export.formats.text import as_text
 from vistdesk.export.job import Job
+from vistdesk.story import edits
 from vistdesk.system.errors import VistdeskError
 from vistdesk.ui.dialogs import standard
+from vistdesk.ui.dialogs.crop import CropDialog
 from vistdesk.ui.dialogs.settings import SettingsDialog
 from vistdesk.ui.graph.view import GraphView
 from vistdesk.ui.importing import Importer
@@ -29,14 +32,15 @@ from vistdesk.ui.state.session import Session
 from vistdesk.ui.story.filmstrip import Filmstrip
 from vistdesk.ui.story.header import GRAPH_TAB, STORY_TAB, Header
 from vistdesk.ui.story.length import LengthControl
+from vistdesk.ui.story.reading import ReadingView
 from vistdesk.ui.story.view import StoryView
 from vistdesk.ui.widgets.drops import has_photos
 from vistdesk.ui.widgets.notices import Activity, Banner, DropTargets, Invitation
 from vistdesk.ui.widgets.pictures import Pictures
 from vistdesk.ui.widgets.theme import apply_theme, boxed, column, plain_label, quiet_button, row
 
-_ROOM_FOR_ALL = 1600
-"""In a narrower window, the library makes way for the graph."""
+_ROOM_FOR_ALL, _ROOM_FOR_LIBRARY = 1600, 1100
+"""In a narrower window, the library makes way for the graph, and in one narrower still for the story."""
 
 
 class Window(QMainWindow):
@@ -49,20 +53,19 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.session = session
         self.importer = Importer(session, self)
-        self._pictures = pictures = Pictures(
-            lambda name, turns, side: open_copy(session.library.copies / name, turns, side), self
-        )
+        self._pictures = pictures = Pictures(lambda photo, side: open_photo(photo, session.library.copies, side), self)
         self._shown: int | None = None
-        self._closed = False
+        self._closed = self._roomy = False
         self.sidebar = Sidebar(session, pictures)
         self.banner = Banner()
         self.invitation = Invitation()
         self.header = Header(session)
         self.story_view = StoryView(session, pictures)
         self.graph_view = GraphView(session, pictures)
+        self.reading_view = ReadingView(session, pictures)
         self.filmstrip = Filmstrip(session, pictures)
         self.add = quiet_button("Add Photos", "add", labelled=False)
-        self.activity = Activity("Progress")
+        self.activity = Activity("Progress", slim=True)
         self.length = LengthControl(session)
         self.sending, self.saved, self.device = (plain_label("status") for _ in range(3))
         self._lay_out()
@@ -77,9 +80,11 @@ class Window(QMainWindow):
         self._views, self._pages = QStackedWidget(), QStackedWidget()
         self._views.addWidget(self.story_view)
         self._views.addWidget(self.graph_view)
+        self._views.addWidget(self.reading_view)
+        self._views.setMinimumHeight(120)
         self.add.setObjectName("tile")
         strip = row(self.filmstrip, column(self.add, None, margins=(0, 5, 0, 0)), None, spacing=4)
-        bar = boxed(row(strip, self.activity, self.length, spacing=24, margins=(34, 8, 24, 0), wide=strip), "controls")
+        bar = boxed(row(strip, self.length, spacing=24, margins=(34, 8, 24, 0), wide=strip), "controls")
         self._pages.addWidget(self.invitation)
         self._pages.addWidget(boxed(column(self.header, self._views, bar, wide=self._views)))
         main = column(self.banner, self._pages, wide=self._pages)
@@ -87,6 +92,8 @@ class Window(QMainWindow):
         self.targets = DropTargets(everything)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(12, 0, 16, 0)
+        self.statusBar().setFixedHeight(self.activity.sizeHint().height() + 8)
+        self.statusBar().addPermanentWidget(self.activity)
         for label in (self.sending, self.saved, self.device):
             label.setIndent(12)
             self.statusBar().addPermanentWidget(label)
@@ -96,7 +103,10 @@ class Window(QMainWindow):
         session.jobs.worker.lineup = preferences.lineup()
         self.header.tabs.currentChanged.connect(self._views.setCurrentIndex)
         self.header.tabs.currentChanged.connect(self._make_room)
-        self.story_view.graph_asked.connect(self.show_graph)
+        self.header.library.clicked.connect(self.toggle_library)
+        self.story_view.graph_asked.connect(self.show_ideas)
+        self.story_view.crop_asked.connect(self.crop)
+        self.reading_view.edit_asked.connect(self._edit)
         for activity in (self.activity, self.invitation.activity):
             activity.cancel.clicked.connect(self.cancel)
         for signal in (session.changed, session.autosave.saved, session.autosave.failed, self.importer.task.changed):
@@ -119,8 +129,8 @@ class Window(QMainWindow):
 
     def generate(self) -> None:
         self.banner.hide()
-        if self.header.generate.hasFocus():  # about to be disabled, which would pass the focus to any button
-            (self.story_view if self.story_view.isVisible() else self.graph_view.canvas).setFocus()
+        if self.header.isAncestorOf(self.focusWidget()):  # its button and details go, and any other would get the focus
+            self._focus_view()
         self.session.generate()
 
     def cancel(self) -> None:
@@ -151,19 +161,51 @@ class Window(QMainWindow):
         self.session.revealed.emit(self.session.place)
         self.story_view.passage(self.session.place).note.setFocus()
 
+    def retry(self) -> None:
+        session = self.session
+        if self.story_view.isVisible():
+            passage = self.story_view.passage(session.place)
+            (passage.sentence if session.part == "photo" else passage.bridge).retry()
+        else:
+            session.edit_photo("Another Sentence", partial(edits.another_sentence, part=session.part))
+
+    def crop(self) -> None:
+        def apply() -> None:
+            change = partial(edits.cropped, photo=photo.id, box=dialog.frame.box)
+            if session.story and any(moment.photo.id == photo.id for moment in session.story.moments):
+                session.edit("Crop Photo", change, rewrites=False)
+
+        if (session := self.session).story:
+            dialog = CropDialog(self, self._pictures, photo := session.story.moment(session.photo).photo)
+            dialog.accepted.connect(apply)
+            dialog.open()
+
+    def toggle_library(self) -> None:
+        self.sidebar.setHidden(not self.sidebar.isHidden())
+
     def find_story(self) -> None:
-        if self.sidebar.isHidden():
-            self.header.tabs.setCurrentIndex(STORY_TAB)
+        self.sidebar.show()
         self.sidebar.search.setFocus()
         self.sidebar.search.selectAll()
 
-    def show_graph(self) -> None:
-        if self.header.tabs.isTabEnabled(GRAPH_TAB):
-            self.header.tabs.setCurrentIndex(GRAPH_TAB)
-            self.graph_view.canvas.setFocus()
+    def show_view(self, tab: int) -> None:
+        if self.header.tabs.isTabEnabled(tab):
+            self.header.tabs.setCurrentIndex(tab)
+            self._focus_view()
+
+    def show_ideas(self) -> None:
+        self.show_view(GRAPH_TAB)
+        self.graph_view.open_ideas(self.session.photo)
 
     def show_settings(self) -> None:
         SettingsDialog(self, self._apply).open()
+
+    def _focus_view(self) -> None:
+        (self.story_view, self.graph_view.canvas, self.reading_view)[self.header.tabs.currentIndex()].setFocus()
+
+    def _edit(self, photo: str) -> None:
+        self.session.select(photo)
+        self.show_view(STORY_TAB)
 
     def _apply(self, choice: preferences.Choice | None) -> None:
         if choice is preferences.APPEARANCE and isinstance(application := QApplication.instance(), QApplication):
@@ -191,8 +233,8 @@ class Window(QMainWindow):
         task = self.importer.task
         self.invitation.show_reading(task.busy)
         if task.busy:
-            for activity in (self.activity, self.invitation.activity):
-                activity.show_progress(task.progress.label, task.progress.percent if task.progress.total else None)
+            activity = self.activity if session.story else self.invitation.activity
+            activity.show_progress(task.progress.label, task.progress.percent if task.progress.total else None)
         elif progress:
             self.activity.show_progress(
                 progress.label, None if progress.stage == "load" or not progress.total else progress.percent
@@ -219,8 +261,12 @@ class Window(QMainWindow):
         self.refreshed.emit()
 
     def _make_room(self) -> None:
-        graph = self.session.story is not None and self.header.tabs.currentIndex() == GRAPH_TAB
-        self.sidebar.setHidden(graph and self.width() < _ROOM_FOR_ALL)
+        """The user may show or hide the library at will, until the room for it changes."""
+        needed = _ROOM_FOR_ALL if self.header.tabs.currentIndex() == GRAPH_TAB else _ROOM_FOR_LIBRARY
+        roomy = self.session.story is None or self.width() >= needed
+        if roomy != self._roomy or not self.session.story:
+            self._roomy = roomy
+            self.sidebar.setHidden(not roomy)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

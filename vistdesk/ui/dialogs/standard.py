@@ -1,5 +1,6 @@
 """The small dialogs. None stops the event loop."""
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -18,8 +19,8 @@ _SUFFIXES = [*".jpg .jpeg .png .heic .heif .hif .avif .webp .tif .tiff .gif .bmp
 _PHOTOS = f"Photos ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in _SUFFIXES)})"
 
 
-def ask_for_photos(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
-    dialog = _dialog(parent, "Add Photos", QStandardPaths.StandardLocation.PicturesLocation)
+def ask_for_photos(parent: QWidget, then: Callable[[list[Path]], object], folder: Path | None) -> None:
+    dialog = _dialog(parent, "Add Photos", QStandardPaths.StandardLocation.PicturesLocation, folder)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setNameFilters([_PHOTOS, "All files (*)"])
@@ -27,15 +28,15 @@ def ask_for_photos(parent: QWidget, then: Callable[[list[Path]], object]) -> Non
     dialog.open()
 
 
-def ask_for_folder(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
-    dialog = _dialog(parent, "Add Folder", QStandardPaths.StandardLocation.PicturesLocation)
+def ask_for_folder(parent: QWidget, then: Callable[[list[Path]], object], folder: Path | None) -> None:
+    dialog = _dialog(parent, "Add Folder", QStandardPaths.StandardLocation.PicturesLocation, folder)
     dialog.setFileMode(QFileDialog.FileMode.Directory)
     dialog.fileSelected.connect(lambda name: then([Path(name)]))
     dialog.open()
 
 
 def ask_for_relations(parent: QWidget, then: Callable[[Path], object]) -> None:
-    dialog = _dialog(parent, "Add Relations", QStandardPaths.StandardLocation.DocumentsLocation)
+    dialog = _dialog(parent, "Add Linking Ideas", QStandardPaths.StandardLocation.DocumentsLocation)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.setNameFilters(["Rows of subject, relation, object (*.csv *.CSV *.tsv *.TSV *.txt)", "All files (*)"])
     dialog.fileSelected.connect(lambda name: then(Path(name)))
@@ -95,8 +96,11 @@ def file_name(title: str) -> str:
     return " ".join(re.sub(r'[<>:"/\\|?*.~$%\x00-\x1f]', " ", title).split())[:60] or "Story"
 
 
-def _dialog(parent: QWidget, caption: str, start: QStandardPaths.StandardLocation) -> QFileDialog:
-    folder = Path(QStandardPaths.writableLocation(start))
+def _dialog(
+    parent: QWidget, caption: str, start: QStandardPaths.StandardLocation, folder: Path | None = None
+) -> QFileDialog:
+    if not (folder and folder.is_absolute() and os.path.isdir(folder)):
+        folder = Path(QStandardPaths.writableLocation(start))
     dialog = QFileDialog(parent, caption, str(folder if folder.is_dir() else Path.home()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return dialog

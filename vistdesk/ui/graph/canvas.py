@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
-from vistdesk.ui.graph.scene import NodeItem
+from vistdesk.ui.graph.scene import LabelItem, NodeItem, PictureItem
 
 _SMALLEST, _READABLE, _LARGEST_FIT, _LARGEST = 0.2, 0.8, 1.3, 3.0
 ZOOM_STEP = 1.25
@@ -13,7 +13,9 @@ _STEPS = {Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1), Qt.Key.Key_Left: (-1,
 
 class Canvas(QGraphicsView):
     pointed = Signal(object)
-    opened = Signal()
+    double_clicked = Signal()
+    photo_clicked = Signal(str)
+    resized = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -27,13 +29,20 @@ class Canvas(QGraphicsView):
         self._floor: float | None = _READABLE
         """How far fitting may shrink the graph. None once the user has zoomed."""
         self._pressed = QPoint()
+        self.zooms = False
+        """The outline is laid out to fit, and only scrolls."""
 
     def fit(self, *, readable: bool = False) -> None:
         self._floor = _READABLE if readable else _SMALLEST
         self.refit()
 
     def refit(self) -> None:
-        if self._floor and not (area := self.sceneRect()).isEmpty():
+        sideways = Qt.ScrollBarPolicy.ScrollBarAsNeeded if self.zooms else Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        self.setHorizontalScrollBarPolicy(sideways)
+        self.setAlignment(Qt.AlignmentFlag.AlignCenter if self.zooms else Qt.AlignmentFlag.AlignTop)
+        if not self.zooms:
+            self._scale_to(1)
+        elif self._floor and not (area := self.sceneRect()).isEmpty():
             room = self.maximumViewportSize()
             scale = min((room.width() - 4) / area.width(), (room.height() - 4) / area.height())
             self._scale_to(min(max(scale, self._floor), _LARGEST_FIT))
@@ -44,11 +53,12 @@ class Canvas(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self.resized.emit()
         self.refit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """A mouse wheel zooms. A touchpad pans, and zooms with Ctrl."""
-        if event.pixelDelta().isNull() or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if self.zooms and (event.pixelDelta().isNull() or event.modifiers() & Qt.KeyboardModifier.ControlModifier):
             self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
             self.zoom(1.0015 ** event.angleDelta().y())
             self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorViewCenter)
@@ -65,11 +75,15 @@ class Canvas(QGraphicsView):
         super().mouseReleaseEvent(event)
         if (event.position().toPoint() - self._pressed).manhattanLength() < QApplication.startDragDistance():
             self._point(event)
+            for item in self.items(event.position().toPoint()):
+                if isinstance(item, LabelItem | PictureItem) and item.opens:
+                    self.photo_clicked.emit(item.opens)
+                    return
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._pressed = QPoint(-100, -100)  # the graph may be laid out anew under the release
         if self._point(event):
-            self.opened.emit()
+            self.double_clicked.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = _STEPS.get(Qt.Key(event.key()))

@@ -1,13 +1,14 @@
-"""Draw a chapter's graph: a column for each photo, read downwards from its themes to its bridge."""
+"""Draw a chapter's full graph: a column for each photo, read downwards from its themes to its bridge."""
 
 from html import escape
 from itertools import pairwise
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QStyleOptionGraphicsItem, QWidget
 
 from vistdesk.album.photo import Photo
+from vistdesk.story.cast import Person, present
 from vistdesk.story.graph import UNWEIGHED, Graph, Node
 from vistdesk.story.value import Chapter, Moment
 from vistdesk.ui.widgets.pictures import Pictures
@@ -34,23 +35,37 @@ def _figure(weight: float) -> str:
     return "…" if weight == UNWEIGHED else f"{weight:z.2f}".replace("0.", ".").replace("1.00", "1")
 
 
-class NodeItem(QGraphicsItem):
-    """A phrase. One that can be steered has `figures` at its two ends: its edges' weights, or a bridge's score."""
+def _fitted(text: str, font: QFont, width: float) -> tuple[int, float]:
+    """How to wrap the text, and the height that it then needs."""
+    room, metrics = QRectF(0, 0, width, 0), QFontMetricsF(font)
+    wrap = _WRAPPED if metrics.boundingRect(room, _WRAPPED, text).width() <= width else _WRAPPED_ANYWHERE
+    return wrap, metrics.boundingRect(room, wrap, text).height() + 2 * _PADDING
 
-    def __init__(self, node: Node, on_path: bool, figures: tuple[str, str] | None) -> None:
+
+class NodeItem(QGraphicsItem):
+    """A phrase. It may have `figures` at its two ends: its edges' weights, or a bridge's score."""
+
+    def __init__(
+        self,
+        node: Node,
+        outlined: bool,
+        figures: tuple[str, str] | None = None,
+        *,
+        text: str = "",
+        width: int = _WIDTH,
+        pixels: int = 12,
+    ) -> None:
         super().__init__()
-        self.node, self.on_path, self.figures = node, on_path, figures
+        self.node, self.outlined, self.figures = node, outlined, figures
         self.lit = self.chosen = False
         """Whether it belongs to the selected sentence, and whether it is the selected node."""
-        self._text = node.text or "End"
-        self._font = _font(12, bold=on_path and figures is not None, struck=node.state == "banned")
+        self.text = text or node.text or "End"
+        self._font = _font(pixels, bold=outlined and figures is not None, struck=node.state == "banned")
         self._inset = _WEIGHT_WIDTH if figures else 2 * _PADDING
-        width = _END_WIDTH if node.kind == "end" else _WIDTH
-        room, metrics = QRectF(0, 0, width - 2 * self._inset, 0), QFontMetricsF(self._font)
-        fits = metrics.boundingRect(room, _WRAPPED, self._text).width() <= room.width()
-        self._wrap = _WRAPPED if fits else _WRAPPED_ANYWHERE
-        self.box = QRectF(0, 0, width, metrics.boundingRect(room, self._wrap, self._text).height() + 2 * _PADDING)
-        self.setToolTip(f"<qt>{escape(self._text)}</qt>")
+        width = _END_WIDTH if node.kind == "end" else width
+        self._wrap, height = _fitted(self.text, self._font, width - 2 * self._inset)
+        self.box = QRectF(0, 0, width, height)
+        self.setToolTip(f"<qt>{escape(self.text)}</qt>")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def boundingRect(self) -> QRectF:
@@ -66,9 +81,9 @@ class NodeItem(QGraphicsItem):
         if self.lit:
             halo = QColor(palette.accent)
             halo.setAlpha(110)
-            painter.setPen(QPen(halo, 10))
+            painter.setPen(QPen(halo, 10 if self.outlined else 5))
             painter.drawRoundedRect(self.box, 7, 7)
-        outline = palette.ink if self.chosen else palette.accent if self.on_path else None
+        outline = palette.ink if self.chosen else palette.accent if self.outlined else None
         painter.setPen(QPen(QColor(outline), 2) if outline else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(
             QColor(palette.panel if node.kind == "end" or node.state == "banned" else getattr(palette, node.kind))
@@ -76,9 +91,9 @@ class NodeItem(QGraphicsItem):
         painter.drawRoundedRect(self.box, 7, 7)
         painter.setPen(QColor(palette.muted if node.state == "banned" else palette.ink))
         painter.setFont(self._font)
-        painter.drawText(self.box.adjusted(self._inset, 0, -self._inset, 0), self._wrap, self._text)
+        painter.drawText(self.box.adjusted(self._inset, 0, -self._inset, 0), self._wrap, self.text)
         if self.figures:
-            painter.setPen(QColor(palette.ink if self.on_path else palette.muted))
+            painter.setPen(QColor(palette.ink if self.outlined else palette.muted))
             painter.setFont(_font(11))
             for figure, left in zip(self.figures, (2, _WIDTH - _WEIGHT_WIDTH - 2), strict=True):
                 painter.drawText(QRectF(left, 0, _WEIGHT_WIDTH, self.box.height()), _CENTRED, figure)
@@ -94,28 +109,77 @@ class NodeItem(QGraphicsItem):
         return self.pos() + QPointF(self.box.width() if side > 0 else 0, self.box.height() / 2)
 
 
-class _PictureItem(QGraphicsItem):
-    def __init__(self, pictures: Pictures, photo: Photo) -> None:
+class LabelItem(QGraphicsItem):
+    """What the owner says of a photo or, if it `opens` one, the link to that photo's other ideas."""
+
+    def __init__(self, text: str, width: int = _WIDTH, pixels: int = 12, *, opens: str = "") -> None:
         super().__init__()
-        self._pictures, self._photo = pictures, photo
+        self.text, self.opens, self._font = text, opens, _font(pixels)
+        self._wrap, height = _fitted(text, self._font, width - 4 * _PADDING)
+        self._box = QRectF(0, 0, width, height)
+        if opens:
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def boundingRect(self) -> QRectF:
-        width = min(max(_PICTURE_HEIGHT * self._photo.width / self._photo.height, 40), _WIDTH)
-        return QRectF((_WIDTH - width) / 2, 0, width, _PICTURE_HEIGHT)
+        return self._box
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
-        self._pictures.paint(painter, self._photo.copy, self._photo.turns, self.boundingRect())
+        if not self.opens:
+            painter.setPen(QColor(colours().line))
+            painter.setBrush(QColor(colours().field))
+            painter.drawRoundedRect(self._box.adjusted(0.5, 0.5, -0.5, -0.5), 7, 7)
+        painter.setPen(QColor(colours().link if self.opens else colours().ink))
+        painter.setFont(self._font)
+        painter.drawText(self._box.adjusted(2 * _PADDING, 0, -2 * _PADDING, 0), self._wrap, self.text)
 
 
-def draw(scene: QGraphicsScene, chapter: Chapter, pictures: Pictures) -> list[NodeItem]:
+class PictureItem(QGraphicsItem):
+    def __init__(self, pictures: Pictures, photo: Photo, width: int = _WIDTH, height: int = _PICTURE_HEIGHT) -> None:
+        super().__init__()
+        self._pictures, self._photo, self.opens = pictures, photo, photo.id
+        size = QSizeF(min(max(height * photo.width / photo.height, 40), width), height)
+        self._box = QRectF(QPointF((width - size.width()) // 2, 0), size)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def boundingRect(self) -> QRectF:
+        return self._box
+
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
+        self._pictures.paint(painter, self._photo, self._box)
+
+
+def owner_facts(moment: Moment, cast: tuple[Person, ...]) -> list[str]:
+    names = ", ".join(person.name for person in present(moment.people, moment.photo.people, moment.note, cast))
+    return [f"{name}: {fact}" for name, fact in (("Who", names), ("Your note", moment.note)) if fact]
+
+
+def bridge_nodes(moment: Moment) -> list[tuple[Node, bool]]:
+    """Each idea for the gap after the photo, and whether it is the bridge's."""
+    if not (bridge := moment.bridge) or moment.gap == "deleted":
+        return []
+    return [
+        (
+            Node("", "bridge", idea, moment.photo.id, "pinned" if idea == bridge.chosen else "free"),
+            idea == (bridge.chosen or bridge.idea),
+        )
+        for idea in dict.fromkeys([*(rival.idea for rival in bridge.rivals), bridge.idea])
+        if idea
+    ]
+
+
+def draw(scene: QGraphicsScene, chapter: Chapter, pictures: Pictures, cast: tuple[Person, ...]) -> list[NodeItem]:
     scene.clear()
     items = _node_items(chapter.graph)
     for place, moment in enumerate(chapter.moments):
         left = place * (_WIDTH + _GUTTER)
-        picture = _PictureItem(pictures, moment.photo)
+        picture = PictureItem(pictures, moment.photo)
         picture.setPos(left, 0)
         scene.addItem(picture)
         top, kind = float(_PICTURE_HEIGHT), ""
+        for label in map(LabelItem, owner_facts(moment, cast)):
+            label.setPos(left, top + _ROW_GAP)
+            scene.addItem(label)
+            top += _ROW_GAP + label.boundingRect().height()
         for item in items.values():
             if item.node.photo == moment.photo.id:
                 top += _ROW_GAP if item.node.kind == kind else _GROUP_GAP
@@ -138,13 +202,10 @@ def draw(scene: QGraphicsScene, chapter: Chapter, pictures: Pictures) -> list[No
 
 def _add_bridge(scene: QGraphicsScene, moment: Moment, corner: QPointF) -> list[NodeItem]:
     """Its idea among its rivals, below the gap that it crosses."""
-    if not (bridge := moment.bridge):
-        return []
-    figures = {rival.idea: f"{rival.perplexity:.0f}" for rival in bridge.rivals} or {bridge.idea: ""}
+    figures = {rival.idea: f"{rival.perplexity:.0f}" for rival in moment.bridge.rivals} if moment.bridge else {}
     items = []
-    for idea in filter(None, figures):
-        node = Node("", "bridge", idea, moment.photo.id, "pinned" if idea == bridge.chosen else "free")
-        items.append(item := NodeItem(node, idea == (bridge.chosen or bridge.idea), ("", figures[idea])))
+    for node, taken in bridge_nodes(moment):
+        items.append(item := NodeItem(node, taken, ("", figures.get(node.text, ""))))
         item.setPos(corner)
         scene.addItem(item)
         corner += QPointF(0, item.box.height() + _ROW_GAP)

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from vistdesk.album.photo import Photo
 from vistdesk.album.pick.picks import MAX_COMPANIONS, Selection
 from vistdesk.album.pick.propose import Picker
 from vistdesk.album.read.images import decoded
@@ -71,7 +72,7 @@ class _Tile(QStyledItemDelegate):
     ) -> None:
         tiles, palette = self._tiles, colours()
         place, box = tiles.places[index.row()], QRectF(option.rect).adjusted(6, 6, -6, -6)
-        tiles.dialog.pictures.paint(painter, str(place), 0, box)
+        tiles.dialog.pictures.paint(painter, tiles.dialog.photos[place], box)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if index == tiles.currentIndex():
@@ -97,6 +98,7 @@ class PickerDialog(QDialog):
         self.selection, self._picker = selection, picker
         self._room = min(room, len(picker.album.photos))
         self._proposing = Task(self)
+        self.photos = list(picker.album.photos)
         self.names = [Path(photo.path).name for photo in picker.album.photos]
         self.pictures = Pictures(self._open, self)
         self.picks, self.album = _Tiles(self, "Photos in the story", _PICK_CELL), _Tiles(self, "All photos", _CELL)
@@ -157,9 +159,8 @@ class PickerDialog(QDialog):
         self.use.clicked.connect(self.accept)
         self.cancel.clicked.connect(self.reject)
 
-    def _open(self, name: str, turns: int, side: int) -> Image:
-        album = self._picker.album
-        return album.read(album.photos[int(name)], partial(decoded, side=side))
+    def _open(self, photo: Photo, side: int) -> Image:
+        return self._picker.album.read(photo, partial(decoded, side=side)).rotate(-90 * photo.turns, expand=True)
 
     def _number(self, pick: int) -> int:
         return sum(other <= pick for other in self.selection.picks)

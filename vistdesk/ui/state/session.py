@@ -1,6 +1,6 @@
 """The state behind the window: the story on screen, what is selected in it, and what the user does to it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from vistdesk.library.relations.store import Triples, own_triples, save_triples,
 from vistdesk.library.store import UNTITLED, Library, marked_copy
 from vistdesk.method.bridge.knowledge import Triple
 from vistdesk.story import edits
+from vistdesk.story.cast import Person
 from vistdesk.story.edits import Part
 from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
@@ -58,6 +59,8 @@ class Session(QObject):
         self.photo = ""
         """The ID of the selected photo."""
         self.part: Part = "photo"
+        self.people: list[Person] = []
+        """Those whom the library remembers."""
         self._files = Background(self)
         self._behind = False
         self.previews = Background(self)
@@ -68,6 +71,8 @@ class Session(QObject):
         self.autosave.failed.connect(self.warned)
         self.jobs.failed.connect(self.warned)
         self.jobs.changed.connect(self.changed)
+        self.library_changed.connect(self._read_people)
+        self._read_people()
 
     @property
     def progress(self) -> Progress | None:
@@ -80,6 +85,16 @@ class Session(QObject):
     @property
     def writing(self) -> bool:
         return bool(self.jobs.request(self.story_id))
+
+    @property
+    def unseen(self) -> set[str]:
+        """The photos that the models are about to look at."""
+        moments = self.story.moments if self.story and self.working else ()
+        return {moment.photo.id for moment in moments if not moment.caption.text}
+
+    @property
+    def cover(self) -> str:
+        return self.story.cover if self.story else ""
 
     @property
     def place(self) -> int:
@@ -147,6 +162,19 @@ class Session(QObject):
         if self.story_id:
             self.jobs.want(self.story_id, None)
 
+    def rotate_photo(self, quarters: int = 1) -> None:
+        self.edit_photo("Rotate Photo", partial(edits.turned, quarters=quarters))
+
+    def brighten_photo(self) -> None:
+        if self.story:
+            wanted = not self.story.moment(self.photo).photo.brightened
+            self.edit("Brighten Photo", partial(edits.brightened, photo=self.photo, wanted=wanted), rewrites=False)
+
+    def choose_cover(self) -> None:
+        """Choosing it again leaves the choice to vistdesk."""
+        photo = "" if self.story and self.story.cover == self.photo else self.photo
+        self.edit("Choose Cover", partial(edits.with_cover, photo=photo), rewrites=False)
+
     def remove_photo(self) -> None:
         if self.story and len(self.story.moments) == 1 and not self.story.is_begun:
             self.delete()
@@ -173,16 +201,23 @@ class Session(QObject):
 
         self._files.run(partial(export, job), done)
 
+    def remember(self, cast: Sequence[Person]) -> None:
+        if not set(cast) <= set(self.people):
+            self._read_people(partial(self.library.remember, *cast))
+
+    def forget(self, name: str) -> None:
+        self._read_people(partial(self.library.forget, name))
+
     def add_relations(self, sheet: Path) -> None:
         def read(future: Future[list[Triple]]) -> None:
             with self.explained():
-                self._change_relations("Add Relations", future.result(), ())
+                self._change_relations("Add Linking Ideas", future.result(), ())
 
         self._files.run(partial(read_sheet, sheet), read)
 
     def forget_relations(self) -> None:
         with self.explained():
-            self._change_relations("Forget Relations", (), own_triples())
+            self._change_relations("Remove Linking Ideas", (), own_triples())
 
     def find_rivals(self) -> None:
         """Bring a finished story's rival ideas up to date. Its bridges stay as they are."""
@@ -203,6 +238,18 @@ class Session(QObject):
         except VistdeskError as error:
             self.warned.emit(str(error))
             self.changed.emit()
+
+    def _read_people(self, first: Callable[[], object] = int) -> None:
+        def read() -> list[Person]:
+            first()
+            return self.library.people()
+
+        def keep(future: Future[list[Person]]) -> None:
+            with self.explained():
+                self.people = future.result()
+                self.changed.emit()
+
+        self._files.run(read, keep)
 
     def _swap(self, story_id: int, state: _State) -> _State:
         self.open(story_id)

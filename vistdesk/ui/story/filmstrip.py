@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QStyle
 from vistdesk.album.photo import Photo
 from vistdesk.story import edits
 from vistdesk.ui.state.session import Session
-from vistdesk.ui.widgets.pictures import Pictures
+from vistdesk.ui.widgets.pictures import VEILED, Pictures
 from vistdesk.ui.widgets.theme import colours, named
 
 _CELL = QSize(64, 62)
@@ -30,8 +30,10 @@ class _Frames(QStyledItemDelegate):
         photo, noted = self._strip.frames[index.row()]
         palette, box = colours(), QRectF(option.rect).adjusted(5, 4, -5, -4)
         box.setHeight(box.width())
-        self._pictures.paint(painter, photo.copy, photo.turns, box)
         painter.save()
+        painter.setOpacity(VEILED if photo.id in self._strip.unseen else 1)
+        self._pictures.paint(painter, photo, box)
+        painter.setOpacity(1)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if index.row() == self._strip.currentRow():
             painter.setPen(QPen(QColor(palette.ink if self._strip.hasFocus() else palette.accent), 2))
@@ -51,6 +53,7 @@ class Filmstrip(QListWidget):
         self._session = session
         self.frames: list[tuple[Photo, bool]] = []
         """Each photo, and whether it has a note."""
+        self.unseen: set[str] = set()
         self._pressed: QPoint | None = None
         self._gap: int | None = None
         named(self, "Photos").setObjectName("filmstrip")
@@ -116,6 +119,9 @@ class Filmstrip(QListWidget):
     def _show_session(self) -> None:
         story = self._session.story
         frames = [(moment.photo, bool(moment.note)) for moment in story.moments] if story else []
+        if self.unseen != (unseen := self._session.unseen):
+            self.unseen = unseen
+            self.viewport().update()
         with QSignalBlocker(self):
             if frames != self.frames:
                 self.frames, scrolled = frames, self.horizontalScrollBar().value()

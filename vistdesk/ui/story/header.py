@@ -1,101 +1,58 @@
-"""The top of the page: the title, the two views, the details and the main action."""
+"""The top of the page: the title, the three views, the details and the main action."""
 
-from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QLineEdit, QPushButton, QTabBar, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QPushButton, QTabBar, QWidget
 
 from vistdesk.story import edits
-from vistdesk.story.limits import MAX_DETAIL
-from vistdesk.story.value import Settings
-from vistdesk.ui.state import preferences
 from vistdesk.ui.state.session import Session
+from vistdesk.ui.story.details import Details
 from vistdesk.ui.widgets.editor import Editor
-from vistdesk.ui.widgets.theme import boxed, column, named, plain_label, restyle, row
+from vistdesk.ui.widgets.theme import boxed, column, named, quiet_button, restyle, row
 
-STORY_TAB, GRAPH_TAB = 0, 1
-
-
-class Details(QFrame):
-    """What the user may tell the writer."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self.people, self.place, self.occasion = (
-            named(QLineEdit(placeholderText=f"Such as {example}", maxLength=MAX_DETAIL), name)
-            for name, example in (("Who", "my sister Maya"), ("Where", "Lisbon"), ("Occasion", "a birthday picnic"))
-        )
-        self._example = self.occasion.placeholderText()
-        self.voice, self.tone = preferences.VOICE.box("Voice"), preferences.TONE.box("Tone")
-        layout = row(spacing=12, margins=(40, 0, 24, 12))
-        for field in (self.people, self.place, self.occasion, self.voice, self.tone):
-            field.setAcceptDrops(False)  # so that dropped photos reach the window
-            label = plain_label("hint", field.accessibleName())
-            layout.addLayout(column(label, field, spacing=3), int(isinstance(field, QLineEdit)))
-        self.setLayout(layout)
-        for name, line in self._lines().items():
-            line.textEdited.connect(partial(self._change, name))
-            line.editingFinished.connect(session.history.end_gesture)
-        self.voice.currentIndexChanged.connect(lambda: self._change("voice", self.voice.currentData()))
-        self.tone.currentIndexChanged.connect(lambda: self._change("tone", self.tone.currentData()))
-
-    def show_settings(self, settings: Settings) -> None:
-        for name, line in self._lines().items():
-            if " ".join(line.text().split()) != getattr(settings, name):
-                line.setText(getattr(settings, name))
-        for box, value in ((self.voice, settings.voice), (self.tone, settings.tone)):
-            with QSignalBlocker(box):
-                box.setCurrentIndex(box.findData(value))
-
-    def show_guess(self, occasion: str) -> None:
-        """A wrong guess colours every sentence, so the user should be able to see it."""
-        self.occasion.setPlaceholderText(f"Guessed: {occasion}" if occasion else self._example)
-
-    def _lines(self) -> dict[str, QLineEdit]:
-        return {"people": self.people, "place": self.place, "occasion": self.occasion}
-
-    def _change(self, name: str, value: str) -> None:
-        if story := self._session.story:
-            settings = replace(story.settings, **{name: value})  # type: ignore[arg-type]
-            gesture = name if name in self._lines() else None
-            change = partial(edits.with_settings, settings=settings)
-            self._session.edit(f"Change {name.capitalize()}", change, gesture=gesture)
+STORY_TAB, GRAPH_TAB, READ_TAB = range(3)
+_ONE_ROW = 980
+"""In a narrower header, the buttons go below the title."""
 
 
 class Header(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._stage: tuple[int | None, bool] = None, False
+        """The story on screen, and whether it has yet to be written."""
+        self.library = quiet_button("Show or Hide Your Stories", "library", labelled=False)
         self.title = Editor("title", "Title", "New story")
         self.tabs = named(QTabBar(drawBase=False, expanding=False, usesScrollButtons=False), "View")
-        for name in ("Story", "Graph"):
+        for name in ("Story", "Graph", "Read"):
             self.tabs.addTab(name)
         self.details = Details(session)
-        self.details.hide()
+        self._panel = boxed(column(self.details, margins=(40, 0, 24, 10)))
+        self._panel.hide()
         self.more = QPushButton("Details")
         self.more.setCheckable(True)
-        self.more.setToolTip("Who, where, the occasion, voice and tone")
+        self.more.setToolTip("About this day, who was there, where, and the occasion")
         self.again = QPushButton("Another Story")
         self.again.setToolTip("Rewrite all that you did not write yourself")
         self.generate, self.export = QPushButton("Generate"), QPushButton("Export…")
         self.generate.setProperty("primary", True)
         tabs = boxed(row(self.tabs, margins=(2, 2, 2, 2)), "segments")
-        top = row(self.title, spacing=8, margins=(34, 10, 24, 8), wide=self.title)
-        for widget in (tabs, self.more, self.again, self.export, self.generate):
-            top.addWidget(widget, alignment=Qt.AlignmentFlag.AlignVCenter)
-        self.setLayout(column(top, self.details))
-        self.more.toggled.connect(self._show_details)
+        self._buttons = row(tabs, self.more, None, self.again, self.export, self.generate, spacing=8)
+        title = row(self.library, self.title, spacing=2, wide=self.title)
+        self._top = row(title, column(None, self._buttons, None), spacing=8, margins=(8, 10, 24, 8), wide=title)
+        self.setLayout(column(self._top, self._panel))
+        self.more.toggled.connect(self._panel.setVisible)
+        self.more.clicked.connect(lambda shown: shown and self.details.about.setFocus())
         self.title.typed.connect(self._rename)
         self.title.left.connect(session.history.end_gesture)
         self.title.left.connect(self._show_session)
         session.changed.connect(self._show_session)
 
-    def _show_details(self, shown: bool) -> None:
-        self.details.setVisible(shown)
-        if shown:
-            self.details.people.setFocus()
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        direction, narrow = QBoxLayout.Direction, self.width() < _ONE_ROW
+        self._top.setDirection(direction.TopToBottom if narrow else direction.LeftToRight)
+        self._buttons.setContentsMargins(32 * narrow, 0, 0, 0)
 
     def _rename(self, text: str) -> None:
         self._session.edit("Rename Story", partial(edits.with_title, typed=text), rewrites=False, gesture="title")
@@ -105,13 +62,16 @@ class Header(QWidget):
         if not story:
             return
         self.title.show_text(story.title.text)
-        self.details.show_settings(story.settings)
-        self.details.show_guess(story.chapters[0].occasion.text)
+        self.details.show_story(story)
+        if (stage := (self._session.story_id, not (story.is_begun or writing))) != self._stage:
+            self._stage = stage
+            self.more.setChecked(stage[1])  # the details are asked for before the first Generate
         planned = any(chapter.graph.nodes for chapter in story.chapters)
-        if not planned:
-            self.tabs.setCurrentIndex(STORY_TAB)
-        if self.tabs.isTabEnabled(GRAPH_TAB) != planned:
-            self.tabs.setTabEnabled(GRAPH_TAB, planned)
+        for tab, ready in ((GRAPH_TAB, planned), (READ_TAB, story.is_begun)):
+            if not ready and self.tabs.currentIndex() == tab:
+                self.tabs.setCurrentIndex(STORY_TAB)
+            if self.tabs.isTabEnabled(tab) != ready:
+                self.tabs.setTabEnabled(tab, ready)
         unfinished = not story.settled and not (writing and story.is_told)
         self.generate.setVisible(unfinished)
         self.generate.setEnabled(not writing)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSlider, QStyle, QStyleOptionSlider, QWidget
 
 from vistdesk.story import stretch
 from vistdesk.ui.state.session import Session
-from vistdesk.ui.widgets.theme import colours, column, named, plain_label, row
+from vistdesk.ui.widgets.theme import colours, column, keep_room, named, plain_label, row
 
 _MOST_DOTS = 24
 
@@ -42,7 +42,7 @@ class LengthControl(QWidget):
         self.slider.setPageStep(1)
         self.slider.setFixedHeight(36)
         self.count, self.advice = plain_label("count"), plain_label("hint")
-        self.setFixedWidth(232)
+        keep_room(self).setFixedWidth(232)
         self.setLayout(column(None, row(self.count, None, self.advice), self.slider, None))
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderReleased.connect(session.history.end_gesture)

@@ -1,136 +1,88 @@
 """One photo beside its words."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
-from itertools import zip_longest
-from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QEnterEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QEnterEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
-from vistdesk.album.pick.picks import MAX_COMPANIONS
 from vistdesk.story import edits
-from vistdesk.story.edits import Part
-from vistdesk.story.value import Moment, Story, Text
+from vistdesk.story.cast import Person, present
+from vistdesk.story.value import Moment, Story
 from vistdesk.ui.state.session import Session
+from vistdesk.ui.story.photo_frame import PhotoFrame
+from vistdesk.ui.story.sentence import SentenceLine
+from vistdesk.ui.widgets.chips import Chip, Chips
 from vistdesk.ui.widgets.editor import Editor
-from vistdesk.ui.widgets.pictures import PictureBox, Pictures
-from vistdesk.ui.widgets.theme import boxed, column, icon, plain_label, quiet_button, restyle, row
-
-_CAME_MILLISECONDS, _WENT_MILLISECONDS = 1500, 900
-_GAP = 8
+from vistdesk.ui.widgets.pictures import Pictures
+from vistdesk.ui.widgets.theme import boxed, column, keep_room, plain_label, quiet_button, restyle, row
 
 
-class SentenceLine(QWidget):
-    def __init__(self, session: Session, photo: str, part: Part) -> None:
-        super().__init__()
-        self._session, self._photo, self._part = session, photo, part
-        self._own: bool | None = None
-        self.editor = Editor("sentence" if part == "photo" else "bridge", "")
-        self.again = quiet_button("Another Sentence", "again", labelled=False)
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._settle)
-        self.editor.typed.connect(self._type)
-        self.again.clicked.connect(self._again)
-        self.setLayout(row(self.editor, column(self.again, None, margins=(0, 4, 0, 0)), spacing=4, wide=self.editor))
+@dataclass(frozen=True)
+class Standing:
+    """What the story around a photo says of it."""
 
-    @property
-    def leaving(self) -> bool:
-        return bool(self.editor.property("mark") == "went")
-
-    def show_text(self, text: Text, *, shown: bool, announce: bool) -> None:
-        """With `announce`, a sentence that comes glows, and one that goes is struck out first."""
-        was_shown = not (self.isHidden() or self.leaving)
-        if shown:
-            changed = not was_shown or (text.edited is None and text.text != self.editor.toPlainText())
-            if announce and changed and not self.editor.hasFocus():
-                self._mark("came", _CAME_MILLISECONDS)
-            elif self.leaving:
-                self._mark("", 0)
-            self.editor.show_text(text.text)
-            self.show()
-        elif announce and was_shown:
-            self._mark("went", _WENT_MILLISECONDS)
-        elif not (announce and self.leaving):
-            self.hide()
-        if self._own != (own := text.edited is not None):
-            self._own = own
-            name = "Back to the Written Sentence" if own else "Another Sentence"
-            self.again.setIcon(icon("revert" if own else "again"))
-            self.again.setToolTip(name)
-            self.again.setAccessibleName(name)
-
-    def _mark(self, mark: str, milliseconds: int) -> None:
-        restyle(self.editor, "mark", mark)
-        self.setEnabled(mark != "went")
-        self._timer.start(milliseconds)
-
-    def _settle(self) -> None:
-        if self.leaving:
-            self.hide()
-        restyle(self.editor, "mark", "")
-        self.setEnabled(True)
-
-    def _type(self, text: str) -> None:
-        change = partial(edits.with_sentence, photo=self._photo, part=self._part, typed=text)
-        self._session.edit("Edit Sentence", change, rewrites=False, gesture=(self._photo, self._part))
-
-    def _again(self) -> None:
-        self._session.select(self._photo, self._part)
-        if self._own:
-            self._session.edit("Revert Sentence", lambda story: edits.with_sentence(story, self._photo, self._part, ""))
-        else:
-            self._session.edit("Another Sentence", lambda story: edits.another_sentence(story, self._photo, self._part))
+    number: int
+    cast: tuple[Person, ...]
+    bridged: bool
+    last: bool
+    cover: bool
+    looking: bool
+    writing: bool
 
 
 class Passage(QWidget):
     graph_asked = Signal()
+    grew = Signal()
+    """It has new controls, which need their place in the order of Tab."""
 
     def __init__(self, session: Session, pictures: Pictures, photo: str) -> None:
         super().__init__()
         self._session, self.photo = session, photo
         self._shown: object = None
         self._open = self._hovered = False
-        self.picture = PictureBox(pictures)
+        self.frame = PhotoFrame(session, pictures, photo)
         self.sentence, self.bridge = SentenceLine(session, photo, "photo"), SentenceLine(session, photo, "bridge")
-        self.status = plain_label("pending")
+        self.status = plain_label("pending", "Writing…")
+        self.people = Chips()
         self.caption = Editor("fact", "", "Not looked at yet")
         self.note = Editor("fact", "", "Add a note, such as “first time on skis”", may_be_empty=True)
-        self.rotate, self.remove = quiet_button("Rotate", "rotate"), quiet_button("Remove", "remove")
-        self.graph = quiet_button("Show in Graph", "graph")
-        self.companions = [self._companion(pictures, place) for place in range(MAX_COMPANIONS)]
-        beside = row(None, *self.companions, None, spacing=_GAP)
-        self._frame = boxed(column(None, row(None, self.picture, None), beside, None, spacing=_GAP))
-        self._caption_row, self._note_row = _fact("Shows", self.caption), _fact("Note", self.note)
-        self._tools = boxed(row(self.rotate, self.remove, self.graph, None, spacing=4))
-        for part in (self._caption_row, self._note_row, self._tools):
-            policy = part.sizePolicy()
-            policy.setRetainSizeWhenHidden(True)
-            part.setSizePolicy(policy)
-        facts = column(self._note_row, self._caption_row, self._tools, margins=(0, 10, 28, 0))
+        self.landmark = Editor("fact", "", "No well-known sight", may_be_empty=True)
+        self.add_bridge, self.graph = quiet_button("Add a Linking Sentence", "add"), quiet_button("Ideas", "graph")
+        self.graph.setToolTip("Steer this sentence in the graph")
+        self._people_row, self._landmark_row = _fact("Who", self.people), _fact("Sight", self.landmark)
+        self._caption_row, self._note_row = keep_room(_fact("Shows", self.caption)), keep_room(_fact("Note", self.note))
+        self._tools = keep_room(boxed(row(self.graph, self.add_bridge, None, spacing=4)))
+        rows = self._people_row, self._landmark_row, self._note_row, self._caption_row, self._tools
+        facts = column(*rows, margins=(0, 6, 28, 0))
         words = column(None, self.status, self.sentence, self.bridge, facts, None, spacing=2)
-        self.setLayout(row(self._frame, words, spacing=28, wide=words))
-        self.editors = (self.sentence.editor, self.bridge.editor, self.note, self.caption)
-        self.tab_stops = (
-            *(self.sentence.editor, self.sentence.again, self.bridge.editor, self.bridge.again),
-            *(self.note, self.caption, self.rotate, self.remove, self.graph),
-        )
+        self.setLayout(row(self.frame, words, spacing=28, wide=words))
+        self._editors = {
+            "Sentence for": self.sentence.editor,
+            "Linking sentence after": self.bridge.editor,
+            "Sight in": self.landmark,
+            "Note on": self.note,
+            "Caption of": self.caption,
+        }
         self._connect()
 
-    def _companion(self, pictures: Pictures, place: int) -> PictureBox:
-        def without(story: Story) -> Story:
-            return edits.without_companion(story, self.photo, story.moment(self.photo).companions[place].id)
-
-        box = PictureBox(pictures)
-        box.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        box.addAction(remove := QAction("Remove Companion", box))
-        remove.triggered.connect(lambda: self._session.edit("Remove Companion", without, rewrites=False))
-        return box
+    @property
+    def tab_stops(self) -> list[QWidget]:
+        facts = *self.people.buttons, self.landmark, self.note, self.caption
+        return [
+            *self.sentence.tab_stops,
+            *self.bridge.tab_stops,
+            *facts,
+            self.graph,
+            self.add_bridge,
+            *self.frame.buttons,
+        ]
 
     def _connect(self) -> None:
         session = self._session
-        for editor in self.editors:
+        for editor in self._editors.values():
             editor.entered.connect(
                 partial(session.select, self.photo, "bridge" if editor is self.bridge.editor else "photo")
             )
@@ -138,37 +90,31 @@ class Passage(QWidget):
             editor.left.connect(self._refresh)
         self.caption.typed.connect(partial(self._type, "Correct Caption", edits.with_caption))
         self.note.typed.connect(partial(self._type, "Edit Note", edits.with_note))
-        for button in (self.rotate, self.remove, self.graph):
+        self.landmark.typed.connect(partial(self._type, "Change Sight", edits.with_landmark))
+        self.people.chosen.connect(self._tick)
+        for button in (self.add_bridge, self.graph):
             button.clicked.connect(lambda: session.select(self.photo))
-        self.rotate.clicked.connect(lambda: session.edit_photo("Rotate Photo", partial(edits.turned, quarters=1)))
-        self.remove.clicked.connect(session.remove_photo)
+        self.add_bridge.clicked.connect(lambda: session.edit_photo("Add Bridge", edits.with_bridge))
         self.graph.clicked.connect(self.graph_asked)
+        for part in (self.sentence, self.bridge, self.people):
+            part.grew.connect(self.grew)
 
-    def show_moment(self, moment: Moment, number: int, room: QSize, status: str, *, bridged: bool) -> None:
-        shown = moment, number, room, status, bridged, self._session.photo == self.photo
-        if shown == self._shown and not any(editor.hasFocus() for editor in self.editors):
+    def show_moment(self, moment: Moment, standing: Standing, room: QSize) -> None:
+        shown = moment, standing, room, self._session.photo == self.photo, self._session.writing
+        if shown == self._shown and not any(editor.hasFocus() for editor in self._editors.values()):
             return
         announce, self._shown = self._shown is not None, shown
-        self._frame.setFixedWidth(room.width())
-        self.picture.show_photo(moment.photo, room)
-        self.picture.setAccessibleName(moment.caption.text or Path(moment.photo.path).name)
-        side = (room.width() - 2 * _GAP) // MAX_COMPANIONS
-        for box, photo in zip_longest(self.companions, moment.companions):
-            box.setVisible(photo is not None)
-            if photo:
-                box.show_photo(photo, QSize(side, side * 3 // 4), cropped=True)
-                box.setAccessibleName(f"Beside photo {number}: {Path(photo.path).name}")
-        self.status.setText(status)
-        self.status.setVisible(bool(status and not moment.sentence.text))
+        self.frame.show_moment(moment, standing.number, room, looking=standing.looking, cover=standing.cover)
+        self.status.setVisible(standing.writing and not moment.sentence.text)
         self.sentence.show_text(moment.sentence, shown=bool(moment.sentence.text), announce=announce)
-        restyle(self.sentence.editor, "rewriting", bool(status))
-        self.bridge.show_text(edits.text_of(moment, "bridge"), shown=bridged, announce=announce)
+        restyle(self.sentence.editor, "rewriting", standing.writing)
+        self.bridge.show_text(edits.text_of(moment, "bridge"), shown=standing.bridged, announce=announce)
         self._show_facts(moment)
-        for editor, name in zip(
-            self.editors, ("Sentence for", "Linking sentence after", "Note on", "Caption of"), strict=True
-        ):
-            editor.setAccessibleName(f"{name} photo {number}")
-        self.graph.setEnabled(bool(moment.commonsense.basis))
+        self._show_people(moment, standing.cast)
+        for name, editor in self._editors.items():
+            editor.setAccessibleName(f"{name} photo {standing.number}")
+        self.graph.setVisible(bool(moment.commonsense.basis))
+        self.add_bridge.setVisible(bool(moment.sentence.text) and not (standing.bridged or standing.last))
         self._open = self._session.photo == self.photo or not moment.sentence.text
         self._show_tools()
 
@@ -187,6 +133,15 @@ class Passage(QWidget):
     def _show_facts(self, moment: Moment) -> None:
         self.caption.show_text(moment.caption.text)
         self.note.show_text(moment.note)
+        self.landmark.show_text(moment.photo.landmark if moment.landmark is None else moment.landmark)
+        self._landmark_row.setVisible(bool(moment.photo.landmark or moment.landmark))
+
+    def _show_people(self, moment: Moment, cast: tuple[Person, ...]) -> None:
+        tagged = moment.photo.people
+        there = present(moment.people, tagged, moment.note, cast)
+        everyone = dict.fromkeys([*cast, *present(None, tagged, "", cast)])
+        self.people.show_chips([Chip(p.name, p.name, p in there, "Tick who is in this photo") for p in everyone])
+        self._people_row.setVisible(bool(everyone))
 
     def _refresh(self) -> None:
         """An editor that was left empty shows its text again."""
@@ -200,16 +155,24 @@ class Passage(QWidget):
 
     def _show_tools(self) -> None:
         """A finished page stays calm: only the photo in hand shows what can be done to it."""
-        wanted = self._open or self._hovered
+        wanted, in_hand = self._open or self._hovered, self._session.photo == self.photo or self._hovered
         self._caption_row.setVisible(wanted)
         self._note_row.setVisible(wanted or bool(self.note.toPlainText()))
-        self._tools.setVisible(self._session.photo == self.photo or self._hovered)
+        for tools in (self._tools, self.frame.tools):
+            tools.setVisible(in_hand)
+        for line in (self.sentence, self.bridge):
+            line.show_tools(in_hand)
+
+    def _tick(self, name: str) -> None:
+        names = [chip.key for chip in self.people.chips if chip.ticked != (chip.key == name)]
+        self._session.select(self.photo)
+        self._session.edit_photo("Tick Person", partial(edits.with_people, names=names))
 
     def _type(self, name: str, change: Callable[[Story, str, str], Story], text: str) -> None:
         self._session.edit(name, lambda story: change(story, self.photo, text), gesture=self.photo)
 
 
-def _fact(name: str, editor: Editor) -> QWidget:
+def _fact(name: str, field: QWidget) -> QWidget:
     label = plain_label("fact-name", name)
     label.setAlignment(Qt.AlignmentFlag.AlignTop)
-    return boxed(row(label, editor, wide=editor))
+    return boxed(row(label, field, wide=field))

@@ -6,11 +6,12 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from vistdesk.story.cast import cast_of
 from vistdesk.story.stretch import sentences
 from vistdesk.story.value import Chapter
 from vistdesk.ui.state.session import Session
 from vistdesk.ui.story.chapter_heading import Heading
-from vistdesk.ui.story.passage import Passage
+from vistdesk.ui.story.passage import Passage, Standing
 from vistdesk.ui.widgets.editor import Editor
 from vistdesk.ui.widgets.pictures import Pictures
 from vistdesk.ui.widgets.theme import column, named
@@ -18,7 +19,6 @@ from vistdesk.ui.widgets.theme import column, named
 _WIDEST, _MARGIN = 1320, 40
 _AHEAD = 6
 """How many passages either side of the one in view are made ready."""
-_STATUS = {"see": "Looking…", "write": "Writing…"}
 
 
 class _Slot(QWidget):
@@ -35,14 +35,16 @@ class _Slot(QWidget):
 
 class StoryView(QScrollArea):
     graph_asked = Signal()
+    crop_asked = Signal()
 
     def __init__(self, session: Session, pictures: Pictures) -> None:
         super().__init__(widgetResizable=True)
         self._session, self._pictures = session, pictures
         self._slots: list[_Slot] = []
         self._story_id: int | None = None
-        self._wanted = 0
-        self._column = column(None, spacing=28)
+        self._wanted: tuple[int, str] | None = None
+        """The place to keep in view while the page grows, and the photo that was selected when it was asked for."""
+        self._column = column(None, spacing=20)
         page = QWidget()
         page.setLayout(self._column)
         named(self, "Story").setWidget(page)
@@ -51,6 +53,8 @@ class StoryView(QScrollArea):
         self._builder = QTimer(self, singleShot=True, interval=20)
         self._builder.timeout.connect(self._build_nearest)
         self.verticalScrollBar().valueChanged.connect(lambda: self._builder.start())
+        self.verticalScrollBar().rangeChanged.connect(lambda: self._scroller.start())
+        self.verticalScrollBar().actionTriggered.connect(self._let_go)
         session.changed.connect(self._show_session)
         session.revealed.connect(self._reveal)
 
@@ -59,6 +63,8 @@ class StoryView(QScrollArea):
         if not slot.passage:
             slot.passage = Passage(self._session, self._pictures, slot.photo)
             slot.passage.graph_asked.connect(self.graph_asked)
+            slot.passage.frame.crop_asked.connect(self.crop_asked)
+            slot.passage.grew.connect(self._order_tabs)
             slot.column.addWidget(slot.passage)
             self._show_session()
             slot.passage.show()
@@ -82,14 +88,19 @@ class StoryView(QScrollArea):
         margin = max(_MARGIN, (self.width() - _WIDEST) // 2)
         if margin != self._column.contentsMargins().left():
             self._column.setContentsMargins(margin, 12, margin - 12, 28)
-        width = max((self.width() - 2 * margin) * 48 // 100, 1)
-        room = QSize(width, min(width, max(self.window().height() * 48 // 100, 160)))
+        width = max((self.width() - 2 * margin) * 32 // 100, 1)
+        room = QSize(width, min(width, max(self.window().height() * 24 // 100, 160)))
+        cast, unseen, last = cast_of(story.settings.people), self._session.unseen, len(self._slots) - 1
+        writing = progress.done if progress and progress.stage == "write" else None
+        cover = self._session.cover
         bridged = {sentence.photo for sentence in sentences(story) if sentence.kind == "bridge"}
         openings = {c.moments[0].photo.id: (n, c) for n, c in enumerate(story.chapters) if len(story.chapters) > 1}
         for i, (slot, moment) in enumerate(zip(self._slots, story.moments, strict=True)):
             if slot.passage:
-                status = _STATUS.get(progress.stage, "") if progress and progress.done == i else ""
-                slot.passage.show_moment(moment, i + 1, room, status, bridged=i in bridged)
+                standing = Standing(
+                    i + 1, cast, i in bridged, i == last, slot.photo == cover, slot.photo in unseen, i == writing
+                )
+                slot.passage.show_moment(moment, standing, room)
                 slot.setMinimumHeight(0)
                 self._show_heading(slot, openings.get(slot.photo))
             else:
@@ -144,11 +155,14 @@ class StoryView(QScrollArea):
                 return
 
     def _reveal(self, place: int) -> None:
-        self._wanted = place
+        self._wanted = place, self._session.photo
         self._scroller.start()
 
+    def _let_go(self) -> None:
+        self._wanted = None
+
     def _scroll(self) -> None:
-        if self._wanted < len(self._slots):
-            slot, bar = self._slots[self._wanted], self.verticalScrollBar()
+        if self._wanted and self._wanted[0] < len(self._slots) and self._wanted[1] == self._session.photo:
+            slot, bar = self._slots[self._wanted[0]], self.verticalScrollBar()
             top, bottom = slot.y() - 12, slot.y() + slot.height() + 12
             bar.setValue(min(max(bar.value(), bottom - self.viewport().height()), top))

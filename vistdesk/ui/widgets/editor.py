@@ -37,7 +37,10 @@ class Editor(QTextEdit):
     entered = Signal()
     left = Signal()
 
-    def __init__(self, style: str, name: str, placeholder: str = "", *, may_be_empty: bool = False) -> None:
+    def __init__(
+        self, style: str, name: str, placeholder: str = "", *, may_be_empty: bool = False, lines: int = 0
+    ) -> None:
+        """With `lines`, it is that tall, and scrolls."""
         super().__init__(acceptRichText=False, tabChangesFocus=True, undoRedoEnabled=False, placeholderText=placeholder)
         self.setObjectName(style)
         self.setAccessibleName(name)
@@ -47,7 +50,9 @@ class Editor(QTextEdit):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAcceptDrops(False)  # so that dropped photos reach the window
-        self._may_be_empty = may_be_empty
+        if lines:
+            self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self._may_be_empty, self._lines = may_be_empty, lines
         self._showing = self._cleared = False
         self._keys = _WindowKeys(self)
         self._keys.passed.connect(self._forget_clearing)
@@ -65,7 +70,8 @@ class Editor(QTextEdit):
             self.setTextCursor(cursor)
 
     def sizeHint(self) -> QSize:
-        return QSize(200, int(self.document().size().height()) + 2 * self.frameWidth() + 1)
+        height = self._lines * self.fontMetrics().lineSpacing() + 12 if self._lines else self.document().size().height()
+        return QSize(200, int(height) + 2 * self.frameWidth() + 1)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(40, self.sizeHint().height())

@@ -58,14 +58,21 @@ class Banner(QFrame):
 
 
 class Activity(QWidget):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, *, slim: bool = False) -> None:
+        """A `slim` one fits the status bar."""
         super().__init__()
-        self.label = plain_label("status", wrap=True)
+        self.label = plain_label("status", wrap=not slim)
         self.bar = named(QProgressBar(textVisible=False), name)
         self.cancel = QPushButton("Cancel")
-        words = column(None, self.label, self.bar, None, spacing=6)
-        self.setLayout(row(words, self.cancel, spacing=12, wide=words))
-        self.setFixedWidth(330)
+        if slim:
+            self.cancel.setObjectName("chip")
+            self.bar.setFixedWidth(140)
+            self.label.setMinimumWidth(1)
+            self.setLayout(row(self.label, self.bar, self.cancel, spacing=12))
+        else:
+            words = column(None, self.label, self.bar, None, spacing=6)
+            self.setLayout(row(words, self.cancel, spacing=12, wide=words))
+            self.setFixedWidth(330)
         self.hide()
 
     def show_progress(self, label: str, percent: int | None) -> None:

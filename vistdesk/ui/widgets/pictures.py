@@ -17,10 +17,12 @@ from vistdesk.ui.widgets.theme import colours
 
 _CACHE_KILOBYTES = 200_000
 _CORNER = 8
+VEILED = 0.4
+"""The opacity of a photo that the models have yet to look at."""
 _numbers = count()
 
-Opener = Callable[[str, int, int], Image.Image]
-"""Gives the picture of that name, after that many quarter turns, at most that many pixels long."""
+Opener = Callable[[Photo, int], Image.Image]
+"""Gives a photo's picture as the user has changed it, at most that many pixels long."""
 
 
 class Pictures(QObject):
@@ -33,16 +35,16 @@ class Pictures(QObject):
         self._waiting: dict[str, Callable[[], QImage]] = {}
         self._decoding = False
         self._asked: set[str] = set()
-        self._latest: dict[tuple[str, int, bool], str] = {}
+        self._latest: dict[tuple[object, ...], str] = {}
         self._background = Background(self)
 
-    def paint(self, painter: QPainter, copy: str, turns: int, box: QRectF) -> None:
+    def paint(self, painter: QPainter, photo: Photo, box: QRectF) -> None:
         """Fill `box` with a picture, sharp at the painter's scale once `loaded` has been emitted."""
         wanted = (box.size() * painter.deviceTransform().m11()).toSize().expandedTo(QSize(1, 1))
-        exact = f"{self._prefix} {copy} {turns} {wanted.width()}x{wanted.height()} rounded"
+        exact = f"{self._key(photo, wanted)} rounded"
         pixmap = QPixmap()
         if not QPixmapCache.find(exact, pixmap):
-            source, sharp = self._source(copy, turns, wanted)
+            source, sharp = self._source(photo, wanted)
             pixmap = _rounded(source, wanted, min(_CORNER, box.height() / 9) * wanted.width() / box.width())
             if sharp:
                 QPixmapCache.insert(exact, pixmap)
@@ -53,18 +55,21 @@ class Pictures(QObject):
         self._decoding = True
         self._background.close(finish=False)
 
-    def _source(self, copy: str, turns: int, wanted: QSize) -> tuple[QPixmap, bool]:
+    def _key(self, photo: Photo, size: QSize) -> str:
+        return f"{self._prefix} {photo.id} {photo.turns} {photo.crop} {photo.brightened} {size.toTuple()}"
+
+    def _source(self, photo: Photo, wanted: QSize) -> tuple[QPixmap, bool]:
         """The picture at about that size, and True; or, while that is being decoded, at the size last shown."""
         # Twelve sizes to a doubling: resizing the window decodes a few, and none is visibly rescaled.
         size = wanted * (2 ** (ceil(12 * log2(wanted.width())) / 12) / wanted.width())
-        key, kin = f"{self._prefix} {copy} {turns} {size.width()}x{size.height()}", (copy, turns, wanted.width() > 200)
+        key, kin = self._key(photo, size), (photo.id, photo.turns, photo.crop, wanted.width() > 200)
         pixmap = QPixmap()
         if QPixmapCache.find(key, pixmap):
             self._latest[kin] = key
             return pixmap, True
         if key not in self._asked:
             self._waiting.pop(key, None)
-            self._waiting[key] = partial(_decode, self._open, copy, turns, size)
+            self._waiting[key] = partial(_decode, self._open, photo, size)
             self._decode_next()
         QPixmapCache.find(self._latest.get(kin, ""), pixmap)
         return pixmap, False
@@ -93,6 +98,7 @@ class PictureBox(QWidget):
         super().__init__()
         self._pictures = pictures
         self._photo: Photo | None = None
+        self.badge, self._veiled = "", False
         pictures.loaded.connect(self.update)
 
     def show_photo(self, photo: Photo, room: QSize, *, cropped: bool = False) -> None:
@@ -102,10 +108,33 @@ class PictureBox(QWidget):
             self._photo = photo
             self.update()
 
+    def show_badge(self, badge: str, *, veiled: bool) -> None:
+        if (badge, veiled) != (self.badge, self._veiled):
+            self.badge, self._veiled = badge, veiled
+            self.setAccessibleDescription(badge)
+            self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._photo:
             with QPainter(self) as painter:
-                self._pictures.paint(painter, self._photo.copy, self._photo.turns, QRectF(self.rect()))
+                painter.setOpacity(VEILED if self._veiled else 1)
+                self._pictures.paint(painter, self._photo, QRectF(self.rect()))
+                painter.setOpacity(1)
+                paint_badge(painter, QRectF(self.rect()).adjusted(3, 3, 0, 0), self.badge)
+
+
+def paint_badge(painter: QPainter, box: QRectF, text: str, *, strong: bool = False) -> None:
+    """A few words in the top left corner of a picture."""
+    if text:
+        pill = QRectF(box.left() + 5, box.top() + 5, painter.fontMetrics().horizontalAdvance(text) + 14, 21)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colours().accent if strong else colours().field))
+        painter.drawRoundedRect(pill, 10.5, 10.5)
+        painter.setPen(QColor("white" if strong else colours().ink))
+        painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
+        painter.restore()
 
 
 def _rounded(source: QPixmap, size: QSize, corner: float) -> QPixmap:
@@ -123,10 +152,10 @@ def _rounded(source: QPixmap, size: QSize, corner: float) -> QPixmap:
     return pixmap
 
 
-def _decode(open_picture: Opener, name: str, turns: int, size: QSize) -> QImage:
+def _decode(open_picture: Opener, photo: Photo, size: QSize) -> QImage:
     """Cropped to `size`, keeping more of the top, where faces are."""
     try:
-        picture = open_picture(name, turns, max(size.width(), size.height(), min(2 * size.height(), 2 * size.width())))
+        picture = open_picture(photo, max(size.width(), size.height(), min(2 * size.height(), 2 * size.width())))
     except (OSError, UnreadableError):
         return QImage()
     picture = ImageOps.fit(picture, (size.width(), size.height()), Image.Resampling.LANCZOS, centering=(0.5, 0.35))

@@ -35,7 +35,12 @@ class Colours:
     line: str
     ink: str
     muted: str
+    faint: str
+    """Of what cannot be used yet."""
     accent: str
+    """Under white text."""
+    link: str
+    """The accent as text."""
     glow: str
     found: str
     warning: str
@@ -47,13 +52,13 @@ class Colours:
 
 
 LIGHT = Colours(
-    page="#fbf9f5", panel="#f1ede6", field="#ffffff", line="#dcd5ca", ink="#26221d", muted="#6f675c",
-    accent="#b84a25", glow="#f7e1d4", found="#f6d77a", warning="#fbe8c8",
+    page="#fbf9f5", panel="#f1ede6", field="#ffffff", line="#dcd5ca", ink="#26221d", muted="#655d53", faint="#a39a8d",
+    accent="#b84a25", link="#a8421f", glow="#f7e1d4", found="#f6d77a", warning="#fbe8c8",
     theme="#e9e2f3", before="#dceaf6", caption="#fdeccb", after="#dff0de", bridge="#f6dfe6",
 )  # fmt: skip
 DARK = Colours(
-    page="#1e1c1a", panel="#282522", field="#33302c", line="#48433d", ink="#ece7df", muted="#a89f93",
-    accent="#c9582f", glow="#47302a", found="#7a5c14", warning="#54401d",
+    page="#1e1c1a", panel="#282522", field="#33302c", line="#48433d", ink="#ece7df", muted="#b8b0a5", faint="#6f685f",
+    accent="#bf4f27", link="#ec8d69", glow="#47302a", found="#7a5c14", warning="#54401d",
     theme="#3d3550", before="#263d52", caption="#524120", after="#2b452c", bridge="#51303c",
 )  # fmt: skip
 
@@ -74,6 +79,7 @@ def apply_theme(application: QApplication, appearance: str = "system") -> None:
         ((role.Window,), chosen.page),
         ((role.PlaceholderText,), chosen.muted),
         ((role.Highlight, role.Accent), chosen.accent),
+        ((role.Link,), chosen.link),
         ((role.HighlightedText,), "white"),
     ]:
         for each in roles:
@@ -103,6 +109,22 @@ def quiet_button(name: str, picture: str = "", *, labelled: bool = True) -> QToo
     else:
         button.setToolTip(name)
     return button
+
+
+def rename(button: QToolButton, name: str, picture: str) -> None:
+    """Give a button that shows only its picture another job."""
+    if button.text() != name:
+        named(button, name).setText(name)
+        button.setToolTip(name)
+        button.setIcon(icon(picture))
+
+
+def keep_room(widget: W) -> W:
+    """Nothing around it moves when it comes or goes."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+    return widget
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
