@@ -102,6 +102,13 @@ def test_a_story_file_comes_back_equal_in_a_new_library(run, tmp_path, home, mon
     assert sorted(os.listdir(tmp_path / "new" / "photos")) == sorted(os.listdir(home / "photos"))
 
 
+def test_the_people_of_a_story_are_remembered_until_forgotten(run, album):
+    run("tell", *album(2), "--people", "my sister Maya, Tom (me)")
+    assert run("people").stdout == "Maya (my sister)\nTom (me)\n"
+    assert run("people", "--forget", "maya").stdout == "Tom (me)\n"
+    assert "nobody called Maya" in run("people", "--forget", "Maya").stderr
+
+
 def test_deleting_removes_the_copies_that_no_other_story_uses(run, album, home):
     paths = album(3)
     run("tell", *paths, "--title", "Secret")

@@ -40,6 +40,11 @@ def test_a_story_comes_back_equal_with_its_pictures(story, copies, taken):
     assert len(list(library.copies.iterdir())) == 5
 
 
+def test_the_list_shows_the_chosen_cover(story, copies):
+    Library().add(replace(story, cover=story.photos[2].id), copies)
+    assert Library().entries()[0].cover.name == story.photos[2].copy
+
+
 def test_a_change_is_kept(story, copies):
     story_id = Library().add(story, copies)
     Library().replace(story_id, stretched(story, 9))

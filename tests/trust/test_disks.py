@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from vistdesk.library.backups import back_up
 from vistdesk.library.store import Library
 
 resource = pytest.importorskip("resource")
@@ -36,3 +37,16 @@ def test_an_export_that_does_not_fit_leaves_all_as_it_was(story, copies, tmp_pat
     assert (refused.returncode, len(refused.stderr.splitlines())) == (1, 1)
     assert f"{name} could not be written: File too large" in refused.stderr
     assert [path.read_text() for path in folder.iterdir()] == ["older"]
+
+
+@pytest.mark.parametrize("command", ["backup", "restore"])
+def test_a_backup_or_restore_that_does_not_fit_leaves_all_as_it_was(story, copies, tmp_path, command):
+    (folder := tmp_path / "out").mkdir()
+    Library().add(story, copies)
+    back_up(Library(), folder / "mine")
+    Library().add(story, copies)
+    older = (folder / "mine").read_bytes()
+    refused = on_a_full_disk(command, folder / "mine", room=40_000)
+    assert (refused.returncode, len(refused.stderr.splitlines())) == (1, 1)
+    assert str(folder / "mine") in refused.stderr
+    assert ([path.read_bytes() for path in folder.iterdir()], Library().find()) == ([older], [2, 1])

@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import random
 import shutil
 import sqlite3
 import sys
@@ -11,9 +12,6 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from vistdesk.album.gathering import copied, gather
 from vistdesk.library import backups
@@ -24,9 +22,6 @@ from vistdesk.system.errors import VistdeskError
 
 _DISK_CALLS = {"execute", "executemany", "commit", "backup", "close", "replace", "unlink", "fsync"}
 _KILLED = 9
-picks = st.integers(0, 99)
-kills = st.none() | st.sampled_from([share / 40 for share in range(40)])
-"""How far through its calls to the disk a step is killed, if at all."""
 
 
 def save(home, story, copies):
@@ -88,11 +83,12 @@ def stories_in(database, scratch):
         return {title: (story_id, frozenset(json.loads(names))) for title, story_id, names in rows}
 
 
-class History(RuleBasedStateMachine):
-    def __init__(self, folder, photos, copies, processes, seen):
-        super().__init__()
+class History:
+    """A state machine. Each step checks its own outcome, and may be killed part of the way through."""
+
+    def __init__(self, folder, photos, copies, processes, seen, seed):
         self.folder, self.photos, self.copies = Path(tempfile.mkdtemp(dir=folder)), photos, copies
-        self.processes, self.seen = processes, seen
+        self.processes, self.seen, self.chance = processes, seen, random.Random(seed)
         self.home = self.folder / "library"
         self.database = self.home / "library.db"
         self.elsewhere, self.deleted, self.made = [], set(), 0
@@ -108,18 +104,18 @@ class History(RuleBasedStateMachine):
         self.elsewhere.append(self.folder / f"{len(self.elsewhere)}.db")
         return self.elsewhere[-1]
 
-    def story(self, title, pick):
-        return with_title(new_story([self.photos[(pick + i) % len(self.photos)] for i in range(1 + pick % 2)]), title)
+    def story(self, title):
+        return with_title(new_story(self.chance.sample(self.photos, self.chance.randint(1, 2))), title)
 
-    def take(self, kill, step, *arguments):
+    def take(self, step, *arguments):
         """Whether it ran to its end."""
-        if kill is None:
+        if self.chance.random() < 0.6:
             step(self.home, *arguments)
             self.seen.add(step.__name__)
             return True
         trial = shutil.copytree(self.home, Path(tempfile.mkdtemp(dir=self.folder)) / "library")
         rehearsed = (trial.parent / "backup",) if step is back_up else arguments
-        last = 1 + int(kill * calls_of(step, (trial, *rehearsed)))
+        last = 1 + int(self.chance.random() * calls_of(step, (trial, *rehearsed)))
         victim = self.processes.Process(target=calls_of, args=(step, (self.home, *arguments), last))
         victim.start()
         victim.join()
@@ -127,40 +123,32 @@ class History(RuleBasedStateMachine):
         self.seen.add(f"{'killed ' * bool(victim.exitcode)}{step.__name__}")
         return not victim.exitcode
 
-    @initialize()
-    def begin(self):
-        Library(self.home)
-        self.save(0, None)
-
-    @rule(pick=picks, kill=kills)
-    def save(self, pick, kill):
+    def save(self):
         self.made += 1
-        story = self.story(title := f"quagga{self.made}x", pick)
+        story = self.story(title := f"quagga{self.made}x")
         if (before := self.stories()) is None:
             if any(self.home.glob("photos/*.jpg")):
                 with pytest.raises(VistdeskError, match="is missing"):
                     save(self.home, story, self.copies)
                 self.seen.add("missing")
             return
-        done = self.take(kill, save, story, self.copies)
+        done = self.take(save, story, self.copies)
         after = self.stories()
         assert after.pop(title, None) or not done
         assert after == before
 
-    @rule(which=picks, pick=picks, kill=kills)
-    def change_photos(self, which, pick, kill):
+    def change_photos(self):
         if before := self.stories():
-            title = sorted(before)[which % len(before)]
-            story, story_id = self.story(title, pick), before[title][0]
-            done = self.take(kill, change_photos, story_id, story, self.copies)
+            title = self.chance.choice(sorted(before))
+            story, story_id = self.story(title), before[title][0]
+            done = self.take(change_photos, story_id, story, self.copies)
             changed = before | {title: (story_id, {photo.copy for photo in story.photos})}
             assert self.stories() in ([changed] if done else [changed, before])
 
-    @rule(which=picks, kill=kills)
-    def delete(self, which, kill):
+    def delete(self):
         if before := self.stories():
-            self.deleted.add(title := sorted(before)[which % len(before)])
-            done = self.take(kill, delete, before[title][0])
+            self.deleted.add(title := self.chance.choice(sorted(before)))
+            done = self.take(delete, before[title][0])
             rest = {other: story for other, story in before.items() if other != title}
             assert self.stories() in ([rest] if done else [rest, before])
             if self.stories() == rest:
@@ -168,66 +156,61 @@ class History(RuleBasedStateMachine):
                 files = [*self.home.glob("library.db*"), *self.home.glob("backups/library-*")]
                 assert not [file for file in files if title.encode() in file.read_bytes()]
 
-    @rule(kill=kills)
-    def back_up(self, kill):
+    def back_up(self):
         if (before := self.stories()) is not None:
-            done = self.take(kill, back_up, target := self.new_path())
+            done = self.take(back_up, target := self.new_path())
             assert self.stories(target) in ([before] if done else [before, None])
             assert self.stories() == before
 
-    @rule(which=picks, kill=kills)
-    def restore(self, which, kill):
+    def restore(self):
         if sources := self.databases():
-            before, wanted = self.stories(), self.stories(source := sources[which % len(sources)])
-            done = self.take(kill, restore, source)
+            before, wanted = self.stories(), self.stories(source := self.chance.choice(sources))
+            done = self.take(restore, source)
             assert self.stories() in ([wanted] if done else [wanted, before])
             assert before is None or before in map(self.stories, [self.database, *self.databases()])
 
-    @rule(keep=st.booleans())
-    def take_the_database_by_hand(self, keep):
+    def take_the_database_by_hand(self):
         if self.database.exists():
             Library(self.home).find()
-            (shutil.copy if keep else shutil.move)(self.database, self.new_path())
+            self.chance.choice([shutil.copy, shutil.move])(self.database, self.new_path())
 
-    @rule(which=picks)
-    def put_a_database_in_place_by_hand(self, which):
+    def put_a_database_in_place_by_hand(self):
         if sources := self.databases():
             if self.database.exists():
                 Library(self.home).find()
-            shutil.copy(source := sources[which % len(sources)], self.database)
+            shutil.copy(source := self.chance.choice(sources), self.database)
             self.open_and_close()
             assert self.stories() == self.stories(source)
             self.seen.add("by hand")
 
-    @rule()
     def open_and_close(self):
         if self.database.exists():
             with Library(self.home).open_for_undo():
                 pass
 
-    @invariant()
-    def only_a_deleted_story_lacks_a_copy(self):
+    def check_that_only_a_deleted_story_lacks_a_copy(self):
         present = {copy.name for copy in self.home.glob("photos/*")}
         for database in (self.database, *self.databases()):
             for title, (_, names) in (self.stories(database) or {}).items():
                 assert title in self.deleted or names <= present, (database.name, title)
 
-    def teardown(self):
+    def run(self, length):
+        Library(self.home)
+        steps = [self.save, self.save, self.change_photos, self.delete, self.delete, self.back_up, self.restore]
+        steps += [self.take_the_database_by_hand, self.put_a_database_in_place_by_hand, self.open_and_close]
+        for step in self.chance.choices(steps, k=length):
+            print(step.__name__)
+            step()
+            self.check_that_only_a_deleted_story_lacks_a_copy()
         shutil.rmtree(self.folder)
 
 
 def test_no_history_loses_a_story_or_a_copy(album, copies, tmp_path, trials):
-    photos, seen = copied(gather(album(6)), copies).photos, set()
+    photos, seen = copied(gather(album(3)), copies).photos, set()
     processes = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     processes.set_forkserver_preload([__name__])
-    run_state_machine_as_test(
-        lambda: History(tmp_path, photos, copies, processes, seen),
-        settings=settings(
-            max_examples=trials(15, 200),
-            stateful_step_count=25,
-            phases=[Phase.generate],
-            suppress_health_check=list(HealthCheck),
-        ),
-    )
+    for seed in range(trials(8, 200)):
+        print("seed", seed)
+        History(tmp_path, photos, copies, processes, seen, seed).run(40)
     steps = {"save", "change_photos", "delete", "back_up", "restore"}
     assert seen >= {"missing", "by hand", *steps, *(f"killed {step}" for step in steps)}

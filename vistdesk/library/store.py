@@ -237,7 +237,7 @@ def _insert(db: Database, story: Story) -> int:
 
 
 def _row(story: Story) -> dict[str, object]:
-    cover = story.moments[0].photo
+    cover = next((photo for photo in story.photos if photo.id == story.cover), story.moments[0].photo)
     return {
         "title": story.title.text,
         "photos": len(story.moments),
