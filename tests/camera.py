@@ -20,7 +20,9 @@ def tags(taken=None, position=None, offset=""):
         )
     if position:
         north, east = position
-        exif.get_ifd(IFD.GPSInfo).update(enumerate(("N", (north, 0, 0), "E", (east, 0, 0)), 1))
+        exif.get_ifd(IFD.GPSInfo).update(
+            enumerate(("NS"[north < 0], (abs(north), 0, 0), "EW"[east < 0], (abs(east), 0, 0)), 1)
+        )
     return exif
 
 
@@ -72,4 +74,33 @@ def make_raw(path, orientation=1):
     ]:
         directory.tagtype[tag], directory[tag] = kind, value
     Image.fromarray(sensor).save(path, "TIFF", tiffinfo=directory)
+    return path
+
+
+def xmp(attributes=None, elements=""):
+    spaces = {
+        "exif": "http://ns.adobe.com/exif/1.0/",
+        "xmp": "http://ns.adobe.com/xap/1.0/",
+        "ps": "http://ns.adobe.com/photoshop/1.0/",
+        "dc": "http://purl.org/dc/elements/1.1/",
+        "ext": "http://iptc.org/std/Iptc4xmpExt/2008-02-29/",
+        "mwg": "http://www.metadataworkinggroup.com/schemas/regions/",
+        "win": "http://ns.microsoft.com/photo/1.2/t/Region#",
+        "digiKam": "http://www.digikam.org/ns/1.0/",
+    }
+    pairs = {f"xmlns:{prefix}": space for prefix, space in spaces.items()} | (attributes or {})
+    head = " ".join(f'{name}="{value}"' for name, value in pairs.items())
+    return (
+        '<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+        f"<rdf:Description {head}>{elements}</rdf:Description></rdf:RDF></x:xmpmeta>"
+    ).encode()
+
+
+def shoot(path, number=0, taken=None, position=None, offset="", camera="", **options):
+    """A scene as a camera saves it."""
+    exif = tags(taken, position, offset)
+    if camera:
+        exif[Base.Model] = camera
+    path.parent.mkdir(parents=True, exist_ok=True)
+    (scene(number) if isinstance(number, int) else number).save(path, exif=exif.tobytes(), **options)
     return path

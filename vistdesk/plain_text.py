@@ -9,6 +9,17 @@ import charset_normalizer
 from vistdesk.system.errors import VistdeskError
 
 _UNSEEN = re.compile("[\u200b\ufeff\x1a]")
+_FORMATTED = re.compile(
+    r"(?i)[\s\ufeff]*(?:(?P<rtf>\{\\rtf)|(?P<pdf>%PDF-|%!PS)"
+    r"|(?P<markup><\?xml|<!doctype|<html)|(?P<mail>MIME-Version:))"
+)
+"""Documents that are text inside. TextEdit saves RTF unless it is told otherwise."""
+_FORMATS = {
+    "rtf": "rich text (RTF)",
+    "pdf": "a PDF or PostScript file",
+    "markup": "HTML or XML",
+    "mail": "a web archive",
+}
 
 
 def read_plain_text(path: Path, name: str, most_bytes: int, advice: str) -> str:
@@ -23,4 +34,6 @@ def read_plain_text(path: Path, name: str, most_bytes: int, advice: str) -> str:
     text = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None or "\0" in str(text):
         raise VistdeskError(f"{name}: it is not plain text. {advice}")
+    if formatted := _FORMATTED.match(str(text)):
+        raise VistdeskError(f"{name}: it is {_FORMATS[str(formatted.lastgroup)]}, not plain text. {advice}")
     return _UNSEEN.sub("", unicodedata.normalize("NFC", str(text)))

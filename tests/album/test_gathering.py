@@ -169,7 +169,7 @@ def test_too_many_files_are_refused_before_any_is_read(tmp_path, monkeypatch):
     (tmp_path / "all").mkdir()
     for i in range(20_001):
         (tmp_path / "all" / f"{i}.jpg").touch()
-    monkeypatch.setattr(shots, "read_photo", lambda path: pytest.fail("a file was read"))
+    monkeypatch.setattr(shots, "read_header", lambda path: pytest.fail("a file was read"))
     with pytest.raises(VistdeskError, match=r"all: .* more than 20,000 files"):
         gather([tmp_path / "all"])
 

@@ -70,15 +70,15 @@ def test_cancelling_the_picker_makes_no_story(start, tmp_path):
 @pytest.fixture
 def held_reading(monkeypatch):
     """Reading stops at the fifth file until the event is set. Gives that, and the files that were read."""
-    going, seen, read_photo = threading.Event(), [], shots.read_photo
+    going, seen, read_header = threading.Event(), [], shots.read_header
 
     def held(path):
         seen.append(path)
         if int(path.stem) >= 4:
             going.wait(60)
-        return read_photo(path)
+        return read_header(path)
 
-    monkeypatch.setattr(shots, "read_photo", held)
+    monkeypatch.setattr(shots, "read_header", held)
     yield going, seen
     going.set()
 

@@ -1,17 +1,20 @@
 """Read captions from a text file, and make a card to stand in for each one's photo."""
 
 import hashlib
+import io
 import re
-import textwrap
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from vistdesk.album.photo import Photo, readable_path
 from vistdesk.plain_text import read_plain_text
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.folders import resource
 
 _MAX_BYTES = 200_000
 _CARD = (1200, 800)
@@ -43,10 +46,21 @@ def card(caption: str, number: int, source: str, copies: Path) -> Photo:
 
 
 def card_picture(caption: str) -> Image.Image:
-    picture = Image.new("RGB", _CARD, _PAPER)
-    middle, font = (_CARD[0] / 2, _CARD[1] / 2), ImageFont.load_default(52)
-    ImageDraw.Draw(picture).text(middle, textwrap.fill(caption, 36), "#4a443c", font, "mm", 20, "center")
-    return picture
+    """Typst finds a font for each script among this computer's, and joins its letters."""
+    import typst
+
+    inputs = {"caption": caption, "paper": bytes(_PAPER).hex()}
+    png = typst.compile(
+        resource("caption.typ").read_bytes(), font_paths=_fonts(), format="png", ppi=72, sys_inputs=inputs
+    )
+    return Image.open(io.BytesIO(png)).convert("RGB")
+
+
+@cache
+def _fonts() -> Any:
+    import typst
+
+    return typst.Fonts()
 
 
 def is_card(copy: Path) -> bool:

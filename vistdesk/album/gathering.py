@@ -4,17 +4,20 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
+from vistdesk.album.clocks import in_local_time, in_time_order, shifted
 from vistdesk.album.copies import display_copy
 from vistdesk.album.parallel import each_file
 from vistdesk.album.photo import Photo, Skipped, UnreadableError, readable_path
+from vistdesk.album.places.towns import town_at
 from vistdesk.album.read.files import find
-from vistdesk.album.read.places import town_at
 from vistdesk.album.read.shots import read_shots
+from vistdesk.album.read.twins import without_twins
+from vistdesk.album.read.zips import Zips, is_zip
 from vistdesk.system.atomic import write_atomically
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Progress, Report, unreported
@@ -32,6 +35,11 @@ class Album:
     """Each photo's original, by its ID."""
     twins: Mapping[str, Sequence[Path]] = field(default_factory=dict)
     """Other files of a photo's shot, by its ID."""
+    ratings: Mapping[str, int] = field(default_factory=dict)
+    """The stars that the owner gave, or REJECTED, by its ID."""
+    screenshots: frozenset[str] = frozenset()
+    zips: Zips | None = field(default=None, compare=False)
+    """Keeps the files that were unpacked."""
 
     def read(self, photo: Photo, work: Callable[[Path], T]) -> T:
         """The result of `work` on the photo's file or, if that is damaged, on a twin."""
@@ -42,6 +50,10 @@ class Album:
                 with suppress(UnreadableError):
                     return work(twin)
             raise
+
+    def shifted(self, camera: str, shift: timedelta) -> "Album":
+        """With that camera's clock put forward, and in time order again."""
+        return replace(self, photos=tuple(in_time_order(shifted(self.photos, {camera: shift}))))
 
     def only(self, photos: Sequence[Photo], skipped: Sequence[Skipped] = ()) -> "Album":
         return replace(self, photos=tuple(photos), skipped=tuple(dict.fromkeys([*self.skipped, *skipped])))
@@ -61,26 +73,42 @@ def temporary_folder() -> TemporaryDirectory[str]:
         raise VistdeskError(f"No temporary folder can be made: {error.strerror}. The disk may be full.") from error
 
 
-def gather(paths: Sequence[Path], report: Report = unreported, *, by_time: bool = False) -> Album:
-    """Read the facts of photos and folders, decoding next to nothing.
+def gather(
+    paths: Sequence[Path],
+    report: Report = unreported,
+    *,
+    by_time: bool = False,
+    shifts: Mapping[str, timedelta] | None = None,
+) -> Album:
+    """Read the facts of photos, folders and ZIPs, decoding next to nothing. `shifts` put cameras' clocks forward.
 
     Files named one by one keep their order, unless `by_time`. A folder is put in time order, and so are
     several folders together. A file that is not a usable photo is skipped with its reason.
     """
     skipped: list[Skipped] = []
-    groups = find(paths, skipped, lambda: report(Progress("find", 0, 0)))
-    shots = read_shots([file for group in groups for file in group], skipped, report)
-    if by_time or all(path.is_dir() for path in paths):
+    zips = Zips()
+    groups = find(paths, zips, skipped, lambda: report(Progress("find", 0, 0)))
+    shots = without_twins(read_shots([file for group in groups for file in group], zips, skipped, report), report)
+    timed = shifted(in_local_time([shot.photo for shot in shots.values()]), shifts or {}) if shots else []
+    settled = dict(zip(shots, map(_placed, timed), strict=True))
+    if by_time or all(map(is_collection, paths)):
         groups = [[file for group in groups for file in group]]
     photos: dict[Photo, None] = {}
     for group in groups:
-        photos |= dict.fromkeys(_in_time_order([_placed(shots[file].photo) for file in group if file in shots]))
+        photos |= dict.fromkeys(in_time_order([settled[file] for file in group if file in settled]))
     return Album(
         tuple(photos),
         tuple(skipped),
         {shot.photo.id: file for file, shot in shots.items()},
         {shot.photo.id: shot.twins for shot in shots.values()},
+        {shot.photo.id: shot.rating for shot in shots.values() if shot.rating},
+        frozenset(shot.photo.id for shot in shots.values() if shot.screenshot),
+        zips,
     )
+
+
+def is_collection(path: Path) -> bool:
+    return path.is_dir() or is_zip(path)
 
 
 def copied(album: Album, copies: Path, report: Report = unreported) -> Album:
@@ -125,14 +153,3 @@ def summary(skipped: Sequence[Skipped], most: int | None = _NAMED_IN_SUMMARY) ->
 
 def _placed(photo: Photo) -> Photo:
     return replace(photo, place=town_at(photo.position)) if photo.position else photo
-
-
-def _in_time_order(photos: list[Photo]) -> list[Photo]:
-    """By the wall clocks, since UTC is never assumed, with undated photos last.
-
-    Those with an offset then change places among themselves, into their true order.
-    """
-    times: dict[Photo, datetime] = {photo: photo.taken for photo in photos if photo.taken}
-    dated = sorted(times, key=lambda photo: times[photo].replace(tzinfo=None))
-    absolute = iter(sorted((photo for photo in dated if times[photo].tzinfo), key=times.__getitem__))
-    return [next(absolute) if times[p].tzinfo else p for p in dated] + [p for p in photos if p not in times]

@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Literal
 
 MAX_MEGAPIXELS = 250
+VIDEO_SUFFIXES = {
+    ".3gp", ".avi", ".lrv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp", ".mp4", ".mpg", ".mts", ".webm", ".wmv",
+}  # fmt: skip
 _DAWN = timedelta(hours=4)
 
 
@@ -29,13 +32,13 @@ class Crop:
 @dataclass(frozen=True)
 class Photo:
     id: str
-    """A digest of the file. It also names the display copy."""
+    """A digest of its picture. It also names the display copy."""
     path: str
     """Where the original was, for people to read. A story never opens it again."""
     width: int
     height: int
     taken: datetime | None = None
-    """Local wall-clock time, with a UTC offset only if the file gives one."""
+    """Local wall-clock time, with a UTC offset only if that is known."""
     position: tuple[float, float] | None = None
     place: str | None = None
     turns: int = 0
@@ -60,6 +63,19 @@ class Photo:
     def day(self) -> date | None:
         """The small hours belong to the evening before."""
         return self.taken and (self.taken - _DAWN if self.clock else self.taken).date()
+
+    @property
+    def when(self) -> str:
+        """As much of its date as is known, as in "10 August 2024", "June 1971" or "1966"."""
+        if not (day := self.day):
+            return ""
+        return {"day": f"{day.day} {day:%B %Y}", "month": f"{day:%B %Y}", "year": str(day.year)}[self.precision]
+
+    @property
+    def iso_date(self) -> str:
+        """As much as is known, from "1966" to "2024-08-10T14:25:01+02:00"."""
+        whole = self.taken.isoformat(timespec="seconds") if self.taken else ""
+        return whole if self.clock else whole[: {"year": 4, "month": 7, "day": 10}[self.precision]]
 
     def since(self, earlier: "Photo") -> timedelta | None:
         """By the wall clocks, if both times are known."""
@@ -90,6 +106,10 @@ class Photo:
 class Skipped:
     path: str
     reason: str
+
+
+def is_video(file: Path) -> bool:
+    return file.suffix.lower() in VIDEO_SUFFIXES
 
 
 def readable_path(path: Path) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from vistdesk.album.gathering import Album, gather, require_photos
+from vistdesk.album.gathering import Album, gather, is_collection, require_photos
 from vistdesk.album.photo import readable_path
 from vistdesk.album.pick.picks import FEW, Chosen, Selection, chosen, everything
 from vistdesk.story.limits import MAX_PHOTOS
@@ -39,7 +39,7 @@ def select(
     Unasked, a story picks only from folders: files named one by one have been chosen already.
     """
     album = gather(paths, report)
-    unasked = copies is not None and len(album.photos) > FEW and any(path.is_dir() for path in paths)
+    unasked = copies is not None and len(album.photos) > FEW and any(map(is_collection, paths))
     selection = everything(album)
     if album.photos and (options != PhotoOptions() or unasked):
         album, selection = _pick(album, options, report)

@@ -48,9 +48,9 @@ def place_of(photos: Sequence[Photo]) -> str:
 
 def dateline(photos: Sequence[Photo], *, town: bool = True) -> str:
     """Such as "Saturday 10 August 2024 · Rome"."""
-    days = sorted({photo.day for photo in photos if photo.day})
-    ends = [f"{day.day} {day:%B %Y}" for day in dict.fromkeys(days[:1] + days[-1:])]
-    when = f"{days[0]:%A} {ends[0]}" if len(days) == 1 else " – ".join(ends)
+    dated = sorted((photo for photo in photos if photo.day), key=lambda photo: (photo.day, photo.precision))
+    ends = list(dict.fromkeys(photo.when for photo in dated[:1] + dated[-1:]))
+    when = f"{dated[0].day:%A} {ends[0]}" if len(ends) == 1 and dated[0].precision == "day" else " – ".join(ends)
     return " · ".join(filter(None, [when, place_of(photos) * town]))
 
 

@@ -12,7 +12,7 @@ from vistdesk.story.graph import Weights
 from vistdesk.story.limits import MAX_PHOTOS, MAX_SENTENCE, checked
 from vistdesk.story.planning import rerouted
 from vistdesk.story.stretch import current_length, is_bridged, ranked_bridges
-from vistdesk.story.value import Chapter, Idea, Moment, Settings, Steering, Story, Text, tidied
+from vistdesk.story.value import Chapter, Idea, Moment, Settings, Steering, Story, Text, new_moment, tidied
 from vistdesk.system.errors import VistdeskError
 from vistdesk.text.words import stems
 
@@ -151,7 +151,7 @@ def with_photos(
     A companion that is added gets a sentence of its own, and is not shown twice.
     """
     have = {moment.photo.id for moment in story.moments}
-    moments = [*story.moments, *(Moment(photo) for photo in photos if photo.id not in have)]
+    moments = [*story.moments, *(new_moment(photo) for photo in photos if photo.id not in have)]
     told = {moment.photo.id for moment in moments}
     shown = told | {photo.id for moment in moments for photo in moment.companions}
     for i, moment in enumerate(moments):

@@ -7,12 +7,13 @@ field needs a default, and any other change needs a migration.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from textwrap import shorten
 from typing import Annotated, Literal, TypeVar
 
 from vistdesk.album.photo import Photo, Skipped
 from vistdesk.story.chapters import divide
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Graph, Weights
-from vistdesk.story.limits import MAX_ABOUT, MAX_PEOPLE, checked
+from vistdesk.story.limits import MAX_ABOUT, MAX_DETAIL, MAX_PEOPLE, checked
 from vistdesk.text.words import themes_in
 
 T = TypeVar("T")
@@ -212,6 +213,12 @@ class Story:
         return replace(self, chapters=(*self.chapters[:index], chapter, *self.chapters[index + 1 :]))
 
 
+def new_moment(photo: Photo, companions: tuple[Photo, ...] = ()) -> Moment:
+    """Its note is the caption that the owner typed in another program, as far as that fits."""
+    words = photo.description
+    return Moment(photo, companions, shorten(words, MAX_DETAIL, placeholder="…").lstrip("…") or words[:MAX_DETAIL])
+
+
 def new_story(
     photos: Iterable[Photo],
     settings: Settings | None = None,
@@ -220,7 +227,7 @@ def new_story(
     companions: Mapping[str, tuple[Photo, ...]] | None = None,
 ) -> Story:
     """A story with nothing written yet, for the pipeline to fill in."""
-    moments = tuple(Moment(photo, (companions or {}).get(photo.id, ())) for photo in photos)
+    moments = tuple(new_moment(photo, (companions or {}).get(photo.id, ())) for photo in photos)
     return Story(
         chapters=tuple(Chapter(moments[part.start : part.stop]) for part in divide([m.photo for m in moments])),
         settings=tidied(settings or Settings()),

@@ -3,17 +3,17 @@ import json
 import struct
 import zlib
 
+import imagecodecs
 import numpy as np
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
-from tests.camera import make_raw
+from tests.camera import MORNING, ROME, make_raw, scene, tags, xmp
 from tests.scripted import make_photo
 from vistdesk.album.copies import display_copy
 from vistdesk.album.gathering import gather
 from vistdesk.album.photo import UnreadableError
-from vistdesk.album.read.images import read_photo
-from vistdesk.album.read.metadata import time_in_name
+from vistdesk.album.read.shots import read_shot
 from vistdesk.export.formats.record import photo_record
 
 T = Image.Transpose
@@ -26,6 +26,10 @@ STORED_AS = {
     7: T.TRANSVERSE,
     8: T.ROTATE_270,
 }
+
+
+def read_photo(path):
+    return read_shot(path).photo
 
 
 def copy_of(path):
@@ -93,19 +97,64 @@ def test_a_colour_profile_is_applied(tmp_path, suffix):
     assert copy_of(path).getpixel((8, 8)) == pytest.approx((160, 90, 20), abs=6)
 
 
+@pytest.mark.parametrize("suffix", ["heic", "avif"])
 @pytest.mark.parametrize(
     ("primaries", "transfer", "stored", "shown"),
     [
         (1, 13, (200, 100, 50), (200, 100, 50)),
         (12, 13, (234, 51, 35), (255, 0, 0)),  # sRGB's red in Display P3
         (9, 16, (97, 97, 97), (101, 101, 101)),  # an 18% grey card: 26 nits, at 38% of PQ
+        (9, 16, (148, 148, 148), (247, 247, 247)),  # paper white: 203 nits
+        (1, 16, (148, 148, 148), (247, 247, 247)),
         (9, 18, (191, 191, 191), (247, 247, 247)),  # paper white, at 75% of HLG
     ],
 )
-def test_a_colour_space_that_a_heic_names_is_applied(tmp_path, primaries, transfer, stored, shown):
-    space = {"color_primaries": primaries, "transfer_characteristics": transfer, "matrix_coefficients": 0}
-    Image.new("RGB", (64, 64), stored).save(tmp_path / "a.heic", quality=-1, chroma=444, **space)
-    assert copy_of(tmp_path / "a.heic").getpixel((8, 8)) == pytest.approx(shown, abs=5)
+def test_a_colour_space_that_a_file_names_is_applied(tmp_path, suffix, primaries, transfer, stored, shown):
+    picture, path = Image.new("RGB", (64, 64), stored), tmp_path / f"a.{suffix}"
+    if suffix == "heic":
+        space = {"color_primaries": primaries, "transfer_characteristics": transfer, "matrix_coefficients": 0}
+        picture.save(path, quality=-1, chroma=444, **space)
+    else:
+        picture.save(path, quality=100, subsampling="4:4:4")
+        content = bytearray(path.read_bytes())
+        struct.pack_into(">HH", content, content.index(b"colrnclx") + 8, primaries, transfer)
+        path.write_bytes(content)
+    assert copy_of(path).getpixel((8, 8)) == pytest.approx(shown, abs=5)
+
+
+@pytest.mark.parametrize("channels", [1, 3, 4])
+@pytest.mark.parametrize("depth", [np.uint8, np.uint16])
+@pytest.mark.parametrize("size", [(64, 48), (301, 77)])
+def test_jpeg_xl(tmp_path, channels, depth, size):
+    pixels = np.full((*size[::-1], channels), np.iinfo(depth).max, depth)
+    pixels[..., :3] //= 2
+    (path := tmp_path / "a.jxl").write_bytes(imagecodecs.jpegxl_encode(pixels, usecontainer=channels == 3))
+    photo, copy = read_photo(path), copy_of(path)
+    assert (photo.width, photo.height) == copy.size == size
+    half = 127 if depth == np.uint8 else 187  # the encoder marks 16 bits as linear light
+    assert copy.getpixel((8, 8)) == pytest.approx([half] * 3, abs=3)
+
+
+def test_a_jpeg_xl_made_of_a_jpeg_keeps_its_tags_and_comes_out_upright(tmp_path):
+    exif = tags(MORNING, ROME)
+    exif[ExifTags.Base.Orientation] = 6
+    jpeg = make_photo(tmp_path / "a.jpg", 5, exif=exif, xmp=xmp({"xmp:Rating": 4})).read_bytes()
+    (path := tmp_path / "a.jxl").write_bytes(imagecodecs.jpegxl_encode_jpeg(jpeg))
+    shot = read_shot(path)
+    assert (shot.photo.taken, shot.photo.position, shot.rating) == (MORNING, ROME, 4)
+    assert (shot.photo.width, shot.photo.height) == copy_of(path).size == (48, 64)
+    assert copy_of(path).getpixel((8, 8)) == pytest.approx((100, 90, 160), abs=5)
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(UnreadableError, match="cut short"):
+        read_shot(path)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "heic", "avif", "webp", "tiff"])
+def test_new_tags_do_not_make_another_photo(tmp_path, suffix):
+    scene(1).save(plain := tmp_path / f"plain.{suffix}")
+    scene(2).save(other := tmp_path / f"other.{suffix}")
+    scene(1).save(retagged := tmp_path / f"new.{suffix}", exif=tags(MORNING).tobytes(), xmp=xmp({"xmp:Rating": 5}))
+    assert read_photo(plain).id == read_photo(retagged).id != read_photo(other).id
 
 
 @pytest.mark.parametrize("suffix", ["jpg", "bmp"])
@@ -118,34 +167,6 @@ def test_a_large_file_is_known_again_and_told_from_a_retouched_one(tmp_path, suf
         picture.save(path, quality=95)
     first, copy, retouched = (read_photo(path).id for path in paths)
     assert first == copy != retouched
-
-
-def test_a_date_in_xmp_counts(tmp_path):
-    path = make_photo(tmp_path / "a.jpg", xmp=b'<x photoshop:DateCreated="2021-07-04T18:30:05+02:00"/>')
-    assert read_photo(path).taken.isoformat() == "2021-07-04T18:30:05"
-
-
-@pytest.mark.parametrize(
-    ("name", "taken", "clock"),
-    [
-        ("IMG_20240810_142501", "2024-08-10T14:25:01", True),
-        ("WhatsApp Image 2024-08-10 at 14.25.01", "2024-08-10T14:25:01", True),
-        ("Screenshot 2024-08-10 at 12.25.01\u202fAM", "2024-08-10T00:25:01", True),
-        ("PXL_20240810_142501123", "2024-08-10T14:25:01", False),
-        ("IMG-20240810-WA0003", "2024-08-10T23:59:59", False),
-        ("Photo 2024-08-10, 2 25 10 PM", "2024-08-10T14:25:10", True),
-        ("Captura 2024-08-10 a las 2.25.10 p.m.", "2024-08-10T14:25:10", True),
-        ("스크린샷 2024-08-10 오후 2.25.10", "2024-08-10T14:25:10", True),
-        ("2024-08-10 14.25.10 Amsterdam", "2024-08-10T14:25:10", True),
-        ("2024-08-10_00123", "2024-08-10T23:59:59", False),
-        ("3f2a20140512bc9e", None, True),
-        ("IMG_20241399", None, True),
-        ("4120240810_o", None, True),
-    ],
-)
-def test_a_date_in_a_name(name, taken, clock):
-    found, has_clock = time_in_name(name)
-    assert (found and found.isoformat(), has_clock) == (taken, clock)
 
 
 def test_a_display_copy_is_bounded_and_has_no_metadata(tmp_path):

@@ -1,1 +1,1 @@
-"""From files to facts: finding them, decoding them, and their dates, positions and places."""
+"""From files to shots: finding and unpacking them, decoding them, and counting each shot once."""

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageCms
 
-# HEIF may name its colour space by the numbers of ITU-T H.273, in place of a profile.
+# HEIF, AVIF and JPEG XL may name a colour space by the numbers of ITU-T H.273, in place of a profile.
 _TO_SRGB = {
     9: [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]],  # BT.2020
     12: [[1.2249, -0.2249, 0.0], [-0.0421, 1.0421, 0.0], [-0.0196, -0.0786, 1.0983]],  # Display P3
 }
-_PQ, _HLG = 16, 18
+_LINEAR, _PQ, _HLG = 8, 16, 18
 _KNEE = 0.7
 """HDR light above this share of paper white is eased into what is left."""
 
@@ -40,8 +40,10 @@ def in_srgb(picture: Image.Image, info: Mapping[Any, Any]) -> Image.Image:
         with suppress(ImageCms.PyCMSError):  # a profile that does not fit the pixels says nothing about them
             srgb = ImageCms.createProfile("sRGB")
             picture = ImageCms.profileToProfile(picture, io.BytesIO(profile), srgb, outputMode="RGB") or picture
-    elif (space := info.get("nclx_profile")) and space["color_primaries"] in _TO_SRGB:
-        return _from_named(picture.convert("RGB"), space["color_primaries"], space["transfer_characteristics"])
+    elif space := info.get("nclx_profile"):
+        primaries, transfer = space["color_primaries"], space["transfer_characteristics"]
+        if primaries in _TO_SRGB or transfer in (_LINEAR, _PQ, _HLG):
+            return _from_named(picture.convert("RGB"), primaries, transfer)
     return picture.convert("RGB")
 
 
@@ -52,9 +54,12 @@ def _from_named(picture: Image.Image, primaries: int, transfer: int) -> Image.Im
         levels = (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593018) * 10_000 / 203
     elif transfer == _HLG:  # paper white is three quarters of the signal
         levels = np.where(code <= 0.5, code**2 / 3, (np.exp((code - 0.5599107) / 0.1788328) + 0.2846689) / 12) / 0.265
+    elif transfer == _LINEAR:
+        levels = code
     else:
         levels = np.where(code <= 0.04045, code / 12.92, ((code + 0.055) / 1.055) ** 2.4)
-    light = (levels.astype(np.float32)[np.asarray(picture)] @ np.array(_TO_SRGB[primaries], np.float32).T).clip(min=0)
+    matrix = np.array(_TO_SRGB.get(primaries, np.eye(3)), np.float32)
+    light = (levels.astype(np.float32)[np.asarray(picture)] @ matrix.T).clip(min=0)
     if transfer in (_PQ, _HLG):
         light = np.where(light <= _KNEE, light, _KNEE + (1 - _KNEE) * np.tanh((light - _KNEE) / (1 - _KNEE)))
     coded = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light.clip(max=1) ** (1 / 2.4) - 0.055)

@@ -6,65 +6,68 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from vistdesk.album.photo import Skipped, readable_path
+from vistdesk.album.read.zips import MAX_ENTRIES, Zips, is_zip
 from vistdesk.system.errors import VistdeskError
 
 MAX_FILES = 20_000
+"""Sidecars and other files that are passed over do not count."""
 
-VIDEO_SUFFIXES = {
-    ".3gp",
-    ".avi",
-    ".lrv",
-    ".m2ts",
-    ".m4v",
-    ".mkv",
-    ".mov",
-    ".mp",
-    ".mp4",
-    ".mpg",
-    ".mts",
-    ".webm",
-    ".wmv",
-}
 _SIDECAR_SUFFIXES = {".aae", ".db", ".dop", ".ini", ".json", ".on1", ".pp3", ".thm", ".xml", ".xmp"}
 _NOTE_SUFFIXES = {".md", ".txt"}
-_EDIT = re.compile(r"(?<=^img_)e(?=\d)|-edit(ed)?$")
-"""How an iPhone, Google Photos and Lightroom mark an edited copy."""
 _SYSTEM_FOLDERS = {"@eaDir", "__MACOSX", "$RECYCLE.BIN", "System Volume Information"}
+_TAKEOUT_INDEX = "archive_browser.html"
 
 
-def find(paths: Sequence[Path], skipped: list[Skipped], pause: Callable[[], object]) -> list[list[Path]]:
-    """The files of each path, a folder's in natural order. `pause` is called for each file, and may raise."""
+def find(paths: Sequence[Path], zips: Zips, skipped: list[Skipped], pause: Callable[[], object]) -> list[list[Path]]:
+    """The files of each path, a folder's in natural order. `pause` is called for each file, and may raise.
+
+    A ZIP is opened if it is named, or if its folder holds nothing else.
+    """
     for path in paths:
         if not os.path.exists(path):
             raise VistdeskError(f"{readable_path(path)}: there is no such file or folder.")
-    found, count = [], 0
+    count = seen = 0
     visited: set[str] = set()
-    for path in paths:
+
+    def files_of(path: Path, given: Path) -> list[Path]:
+        nonlocal count, seen
         files = []
         for file in _walk(path, skipped, visited) if path.is_dir() else [path]:
-            count += 1
-            if count > MAX_FILES:
-                raise VistdeskError(
-                    f"{readable_path(path)}: that makes more than {MAX_FILES:,} files, the most that can be read at "
-                    "once. Choose a folder with fewer."
-                )
             pause()
-            suffix = file.suffix.lower()
-            # Only in a folder are hidden files and notes none of the user's choosing.
-            unchosen = file is not path and (file.name.startswith(".") or suffix in _NOTE_SUFFIXES)
-            if not (unchosen or suffix in _SIDECAR_SUFFIXES or file.name == ".DS_Store" or file.name.startswith("._")):
+            if (seen := seen + 1) > MAX_ENTRIES:
+                raise _too_many(given)
+            if _may_be_photo(file, chosen=file is path):
                 files.append(file)
-        found.append(files)
+                if (count := count + 1) > MAX_FILES:
+                    raise _too_many(given)
+        return files
+
+    found = [files_of(path, path) for path in paths]
+    wanted = [all(map(is_zip, files)) for files in found]
+    # All are unpacked before any is searched, since a Takeout's parts make one folder.
+    roots = [
+        [zips.unpack(file, skipped, pause) for file in files] if opened else []
+        for files, opened in zip(found, wanted, strict=True)
+    ]
+    for i, path in enumerate(paths):
+        if wanted[i]:
+            count -= len(found[i])
+            found[i] = [file for root in roots[i] if root for file in files_of(root, path)]
     return found
 
 
-def shot_of(file: Path) -> tuple[Path, str]:
-    """What the files of one press of the shutter have in common: a RAW, its JPEG, an edit, a Live Photo's movie."""
-    return file.parent, re.sub(r"(_hevc|\.mp|\.heic|\.jpe?g|\.raw-\d+\..*)$", "", _EDIT.sub("", file.stem.casefold()))
+def _may_be_photo(file: Path, *, chosen: bool) -> bool:
+    suffix = file.suffix.lower()
+    # Only in a folder are hidden files and notes none of the user's choosing.
+    unchosen = not chosen and (file.name.startswith(".") or suffix in _NOTE_SUFFIXES or file.name == _TAKEOUT_INDEX)
+    return not (unchosen or suffix in _SIDECAR_SUFFIXES or file.name == ".DS_Store" or file.name.startswith("._"))
 
 
-def is_edit(file: Path) -> bool:
-    return bool(_EDIT.search(file.stem.casefold()))
+def _too_many(path: Path) -> VistdeskError:
+    return VistdeskError(
+        f"{readable_path(path)}: that makes more than {MAX_FILES:,} files, the most that can be read at once. "
+        "Choose a folder with fewer."
+    )
 
 
 def _walk(folder: Path, skipped: list[Skipped], visited: set[str]) -> Iterator[Path]:

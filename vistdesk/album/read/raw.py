@@ -22,6 +22,10 @@ _SIGNATURES = (b"FUJIFILMCCD-RAW", b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"\0MRM"
 _TURNS = {3: Image.Transpose.ROTATE_180, 5: Image.Transpose.ROTATE_90, 6: Image.Transpose.ROTATE_270}
 
 
+def has_raw_suffix(path: Path) -> bool:
+    return path.suffix.lower() in RAW_SUFFIXES
+
+
 def is_raw(path: Path) -> bool:
     """Goes by the content where it can. Most RAW formats are TIFF inside, and Pillow would read their thumbnails."""
     with path.open("rb") as file:
@@ -32,7 +36,7 @@ def is_raw(path: Path) -> bool:
         return False
     tags = tiff_tags(path)
     layered = Base.SubIFDs in tags and Base.Make in tags and tags.get(Base.NewSubfileType) == 1
-    return path.suffix.lower() in RAW_SUFFIXES or head[8:10] == b"CR" or Base.DNGVersion in tags or layered
+    return has_raw_suffix(path) or head[8:10] == b"CR" or Base.DNGVersion in tags or layered
 
 
 def raw_facts(path: Path) -> tuple[tuple[int, int], Image.Exif]:

@@ -1,84 +1,106 @@
-"""Read files, and count each press of the shutter once, however many files it left."""
+"""Read each file as a shot: a photo with all that its tags, sidecars and name say of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from datetime import datetime
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from pathlib import Path
 
+from vistdesk.album.metadata.facts import Facts
+from vistdesk.album.metadata.names import folded, shot_name
+from vistdesk.album.metadata.ranking import facts_of
+from vistdesk.album.metadata.sidecars import Sidecars
 from vistdesk.album.parallel import each_file
-from vistdesk.album.photo import Photo, Skipped, UnreadableError, readable_path
-from vistdesk.album.read.files import VIDEO_SUFFIXES, is_edit, shot_of
-from vistdesk.album.read.images import raw_time, read_photo
-from vistdesk.album.read.raw import RAW_SUFFIXES
+from vistdesk.album.photo import Photo, Skipped, UnreadableError, is_video
+from vistdesk.album.read.images import raw_tags, read_header
+from vistdesk.album.read.raw import has_raw_suffix
+from vistdesk.album.read.zips import Zips, is_zip
 from vistdesk.system.progress import Report
+
+_ONE_PRESS = timedelta(seconds=10)
+"""A phone stamps a shot's RAW file and its JPEG when each is ready."""
+_BINS, _TAKEOUT = {"trash", "bin"}, {"takeout", "google photos"}
 
 
 @dataclass
 class Shot:
     photo: Photo
+    """If it has an offset but no clock, its time is in UTC."""
+    rating: int = 0
+    screenshot: bool = False
     twins: list[Path] = field(default_factory=list)
     """Its other files."""
 
+    def absorb(self, file: Path, twin: "Shot") -> None:
+        """Take over what only the twin knows: an edit may have lost its tags, and stars are kept with a RAW file."""
+        ours, theirs = self.photo, twin.photo
+        same_day = ours.taken and theirs.taken and ours.taken.date() == theirs.taken.date()
+        dated = theirs if not ours.taken or (same_day and theirs.clock and not ours.clock) else ours
+        self.photo = replace(
+            ours,
+            taken=dated.taken,
+            clock=dated.clock,
+            precision=dated.precision,
+            position=ours.position or theirs.position,
+            camera=ours.camera or theirs.camera,
+            description=ours.description or theirs.description,
+            people=ours.people or theirs.people,
+        )
+        self.rating = self.rating or twin.rating
+        self.screenshot |= twin.screenshot
+        self.twins += [file, *twin.twins]
 
-def read_shots(files: Sequence[Path], skipped: list[Skipped], report: Report) -> dict[Path, Shot]:
-    """Each shot, by its best file: an edit before its original, a JPEG before its RAW, and else the largest."""
-    read = _read(list(dict.fromkeys(files)), skipped, report)
 
-    def merit(file: Path) -> tuple[bool, bool, int]:
-        return not _is_raw(file), is_edit(file), read[file].photo.width * read[file].photo.height
-
-    best: dict[Path, Shot] = {}
-    known: dict[object, Shot] = {}
-    for file in sorted(read, key=merit, reverse=True):
-        shot, photo = read[file], read[file].photo
-        marks = [photo.id, *([(shot_of(file)[1], _second(photo.taken))] if photo.taken and photo.clock else [])]
-        if better := next((known[mark] for mark in marks if mark in known), None):
-            better.twins += [file, *shot.twins]
-        else:
-            best[file] = shot
-        known |= dict.fromkeys(marks, better or shot)
-    return best
+def read_shot(file: Path, sidecars: Sidecars | None = None, zips: Zips | None = None) -> Shot:
+    if is_zip(file):
+        raise UnreadableError("it is a ZIP, which is opened only if it is given by itself")
+    header = read_header(file)
+    photo = Photo(header.digest, (zips or Zips()).shown(file), *header.size)
+    return _shot(file, photo, facts_of(file, header.tags, sidecars or Sidecars()))
 
 
-def _read(files: list[Path], skipped: list[Skipped], report: Report) -> dict[Path, Shot]:
-    """Beside a photo of its name, a movie is not opened, and a RAW file is read no further than its date."""
-    read: dict[Path, Shot] = {}
+def read_shots(files: Sequence[Path], zips: Zips, skipped: list[Skipped], report: Report) -> dict[Path, Shot]:
+    """Beside a photo of its name, a movie is not opened, and a RAW file is read no further than its tags."""
+    files, sidecars = list(dict.fromkeys(files)), Sidecars()
+    shots: dict[Path, Shot] = {}
     namesakes: dict[tuple[Path, str], Shot] = {}
 
-    def read_raw(file: Path) -> Photo | None:
-        namesake = namesakes.get(shot_of(file))
-        if not namesake:
-            return read_photo(file)
-        taken = namesake.photo.clock and namesake.photo.taken
-        return read_photo(file) if taken and _second(raw_time(file) or taken) != _second(taken) else None
+    def read(file: Path) -> tuple[Shot, Shot | None]:
+        """The file's shot, and the one that it is a twin of."""
+        if has_raw_suffix(file) and (namesake := namesakes.get((file.parent, shot_name(file)))):
+            raw = _shot(file, namesake.photo, facts_of(file, raw_tags(file), sidecars))
+            if abs(raw.photo.since(namesake.photo) or timedelta()) <= _ONE_PRESS:
+                return raw, namesake
+        return read_shot(file, sidecars, zips), None
 
-    def take(file: Path, photo: Photo | UnreadableError | None) -> None:
-        if isinstance(photo, UnreadableError):
-            skipped.append(Skipped(readable_path(file.absolute()), "it is a video" if _is_video(file) else str(photo)))
-        elif photo:
-            namesakes.setdefault(shot_of(file), read.setdefault(file, Shot(photo)))
-        else:
-            namesakes[shot_of(file)].twins.append(file)
+    def take(some: list[Path]) -> None:
+        # All are read before any is taken, since the threads look at the namesakes.
+        for file, outcome in list(each_file("read", read, some, report)):
+            if isinstance(outcome, UnreadableError):
+                skipped.append(Skipped(zips.shown(file), "it is a video" if is_video(file) else str(outcome)))
+            elif outcome[1]:
+                outcome[1].absorb(file, outcome[0])
+            else:
+                namesakes.setdefault((file.parent, shot_name(file)), shots.setdefault(file, outcome[0]))
 
-    stills = [file for file in files if not (_is_raw(file) or _is_video(file))]
-    for file, photo in each_file("read", read_photo, stills, report):
-        take(file, photo)
-    # All are read before any is taken, since the threads look at the namesakes.
-    for file, raw in list(each_file("read", read_raw, list(filter(_is_raw, files)), report)):
-        take(file, raw)
-    videos = [file for file in files if _is_video(file) and shot_of(file) not in namesakes]
-    for file, photo in each_file("read", read_photo, videos, report):
-        take(file, photo)
-    return read
+    take([file for file in files if not (has_raw_suffix(file) or is_video(file))])
+    take([file for file in files if has_raw_suffix(file)])
+    take([file for file in files if is_video(file) and (file.parent, shot_name(file)) not in namesakes])
+    return shots
 
 
-def _is_raw(file: Path) -> bool:
-    return file.suffix.lower() in RAW_SUFFIXES
-
-
-def _is_video(file: Path) -> bool:
-    return file.suffix.lower() in VIDEO_SUFFIXES
-
-
-def _second(taken: datetime) -> datetime:
-    return taken.replace(microsecond=0, tzinfo=None)
+def _shot(file: Path, photo: Photo, facts: Facts) -> Shot:
+    folders = [folded(name) for name in file.absolute().parts[-3:-1]]
+    if facts.trashed or (folders[-1] in _BINS and folders[0] in _TAKEOUT):
+        raise UnreadableError("it is in Google Photos' trash")
+    date = facts.date
+    photo = replace(
+        photo,
+        taken=date.time if date else None,
+        clock=not date or (date.precision == "time" and not date.universal),
+        precision=date.precision if date and date.precision != "time" else "day",
+        position=facts.position,
+        camera=facts.camera,
+        description=facts.description,
+        people=facts.people,
+    )
+    return Shot(photo, facts.rating or 0, facts.screenshot)

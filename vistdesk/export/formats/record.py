@@ -24,8 +24,7 @@ def photo_record(photo: Photo, companions: Sequence[Photo] = ()) -> dict[str, An
         "path": photo.path or None,
         "width": photo.width,
         "height": photo.height,
-        "taken": photo.taken
-        and (photo.taken.isoformat(timespec="seconds") if photo.clock else str(photo.taken.date())),
+        "taken": photo.iso_date or None,
         "position": list(photo.position) if photo.position else None,
         "place": photo.place,
     } | ({"companions": [photo_record(companion) for companion in companions]} if companions else {})
