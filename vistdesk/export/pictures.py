@@ -9,7 +9,7 @@ from PIL import Image
 from vistdesk.album.cards import card_picture, is_card
 from vistdesk.album.copies import as_edited, open_photo
 from vistdesk.album.photo import Photo, UnreadableError
-from vistdesk.album.read.images import decoded, read_photo
+from vistdesk.album.read.images import decoded, read_header
 from vistdesk.system.errors import VistdeskError
 
 BYTES = 225_000
@@ -58,7 +58,7 @@ class Picture:
         """Its file, if that is still there and unchanged."""
         path = Path(self.photo.path)
         try:
-            return path if path.is_absolute() and read_photo(path).id == self.photo.id else None
+            return path if path.is_absolute() and read_header(path).digest == self.photo.id else None
         except UnreadableError:
             return None
 
