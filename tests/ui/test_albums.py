@@ -3,8 +3,10 @@
 import threading
 
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
 from tests.camera import make_bursts, make_trip
+from tests.scripted import make_photo
 from vistdesk.album.read import shots
 from vistdesk.ui.picker.dialog import PickerDialog
 from vistdesk.ui.story.chapter_heading import Heading
@@ -57,6 +59,56 @@ def test_the_user_changes_the_picks_and_they_become_the_story(start, tmp_path):
     user.window.close()
     again = start()
     assert [box.isVisible() for box in again.passages[0].frame.companions] == [True, False, False]
+
+
+def test_the_picker_opens_again_as_it_was_left_and_only_what_changes_is_written(start, tmp_path):
+    user, folder = start(), make_bursts(tmp_path / "day")
+    user.drop([folder])
+    dialog = picker_of(user)
+    first, second, third, *rest = dialog.picks.places
+    dialog.album.go_to(first ^ 1)
+    user.click(dialog.swap)
+    user.click(dialog.rotate)
+    dialog.album.go_to(first ^ 2)
+    user.click(dialog.beside)
+    left = dialog.selection
+    accept(user, dialog)
+    user.drop([make_photo(tmp_path / "elsewhere.jpg")])
+    user.generate()
+    user.type(user.passages[0].sentence.editor, "Mine.")
+    before = user.session.story
+    assert [moment.photo.turns for moment in before.moments] == [1, 0, 0, 0, 0, 0, 0]
+    user.window.close()
+
+    user = start()
+    user.click(user.window.choose)
+    user.wait()
+    dialog = picker_of(user)
+    assert (dialog.selection, dialog.photos[first ^ 1].turns) == (left, 1)
+    dialog.picks.go_to(third)
+    dialog.album.go_to(third ^ 1)
+    user.click(dialog.enlarge)
+    assert (dialog.enlarged.isVisible(), dialog.album.isWrapping()) == (True, False)
+    user.click(dialog.swap)
+    names = [dialog.names[place] for place in (first ^ 1, second, third ^ 1, *rest)]
+    accept(user, dialog)
+    user.wait()
+    after = user.session.story
+    assert user.names == [*names, "elsewhere.jpg"]
+    assert (after.settled, after.moments[0].companions) == (True, before.moments[0].companions)
+    assert [after.moments[i].sentence for i in (0, 5, 6)] == [before.moments[i].sentence for i in (0, 5, 6)]
+    user.press("Ctrl+Z")
+    assert user.session.story == before
+
+
+def test_an_album_that_has_moved_is_asked_for(user, tmp_path):
+    (tmp_path / "album").rename(tmp_path / "moved")
+    user.click(user.window.choose)
+    assert "not where it was" in user.warning
+    (dialog,) = user.window.findChildren(QFileDialog)
+    dialog.fileSelected.emit(str(tmp_path / "moved"))
+    user.wait()
+    assert picker_of(user).picks.places == list(range(5))
 
 
 def test_cancelling_the_picker_makes_no_story(start, tmp_path):

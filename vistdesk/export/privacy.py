@@ -21,7 +21,9 @@ class Fields:
 
 FIELDS: dict[type, Fields] = {
     # A model's name can be a folder or a server's address.
-    Story: Fields("chapters settings title chosen_length settled weights cover dedication date", "skipped models"),
+    Story: Fields(
+        "chapters settings title chosen_length settled weights cover dedication date", "skipped models picking"
+    ),
     Settings: Fields("voice tone people place occasion seed", "about"),
     Chapter: Fields("moments occasion graph heading"),
     Moment: Fields(

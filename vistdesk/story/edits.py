@@ -1,12 +1,12 @@
 """What a user can do to a story. Each gives a new story, unsettled if the models have work to do on it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal
 
 from vistdesk.album.photo import Box, Photo
-from vistdesk.album.pick.picks import MAX_COMPANIONS
+from vistdesk.album.pick.picks import MAX_COMPANIONS, Chosen
 from vistdesk.story.chapters import divide
 from vistdesk.story.graph import Weights
 from vistdesk.story.limits import MAX_PHOTOS, MAX_SENTENCE, checked
@@ -161,6 +161,30 @@ def with_photos(
     if len(moments) > MAX_PHOTOS:
         raise VistdeskError(f"That makes {len(moments)} photos, and a story holds {MAX_PHOTOS}. Choose fewer.")
     return arranged(story, moments)
+
+
+def repicked(story: Story, found: Chosen, album: Collection[str]) -> Story:
+    """Of the photos whose IDs are in `album`, the story has those that were found, turned as they are.
+
+    Those that stay keep their words and their order. A new one goes after the pick that precedes it in the album.
+    """
+    shown, picks = {photo.id: photo for photo in story.photos}, [photo.id for photo in found.photos]
+    moments, order = {moment.photo.id: moment for moment in story.moments}, [m.photo.id for m in story.moments]
+
+    def own(photo: Photo) -> Photo:
+        old = shown.get(photo.id, photo)
+        return old.turned(photo.turns - old.turns)
+
+    for place, photo in enumerate(found.photos):
+        if photo.id not in order:
+            first = next((i for i, other in enumerate(order) if other in album), len(order))
+            order.insert(order.index(picks[place - 1]) + 1 if place else first, photo.id)
+        moment = moments.get(photo.id) or new_moment(photo)
+        beside = [*map(own, found.companions.get(photo.id, ())), *(p for p in moment.companions if p.id not in album)]
+        moments[photo.id] = replace(moment, photo=own(photo), companions=tuple(beside[:MAX_COMPANIONS]))
+    gone = [photo for photo in order if photo in album and photo not in picks]
+    story = _doubting_titles(story, set().union(*(_only_in(story, photo) for photo in gone)))
+    return arranged(story, [moments[photo] for photo in order if photo not in gone])
 
 
 def without_photo(story: Story, photo: str) -> Story:

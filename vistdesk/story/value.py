@@ -161,6 +161,17 @@ class Chapter:
 
 
 @dataclass(frozen=True)
+class Picking:
+    """How the photos were picked from their album, so that the picker opens as it was left."""
+
+    paths: tuple[str, ...] = ()
+    """Of the album's folders or files."""
+    musts: tuple[str, ...] = ()
+    unwanted: tuple[str, ...] = ()
+    """Both are IDs of photos."""
+
+
+@dataclass(frozen=True)
 class Story:
     chapters: tuple[Chapter, ...]
     settings: Settings = Settings()
@@ -179,6 +190,7 @@ class Story:
     dedication: str = ""
     date: str = ""
     """What an export says in place of the photos' dates and town."""
+    picking: Picking = Picking()
 
     @property
     def moments(self) -> tuple[Moment, ...]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,19 +11,24 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from vistdesk.album.gathering import Album, gather, require_photos, staging_folder, summary
+from vistdesk.album.gathering import Album, copied, gather, require_photos, staging_folder, summary
 from vistdesk.album.photo import Skipped
 from vistdesk.album.pick.picks import FEW, Chosen, Selection, chosen, everything
 from vistdesk.album.pick.propose import Picker, usual_count
 from vistdesk.export.formats.archive import SUFFIX, read_archive
 from vistdesk.story import edits
 from vistdesk.story.limits import MAX_PHOTOS
+from vistdesk.story.value import Picking, Story
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Progress, Report
+from vistdesk.ui.dialogs import standard
 from vistdesk.ui.picker.dialog import PickerDialog
+from vistdesk.ui.picker.memory import album_paths, as_in_story, picking_of, selection_of
 from vistdesk.ui.state.background import Task
 from vistdesk.ui.state.session import Session
 from vistdesk.ui.widgets.drops import files_in
+
+_FULL = f"This story has {MAX_PHOTOS} photos, the most that it can hold."
 
 
 class Importer(QObject):
@@ -38,7 +44,7 @@ class Importer(QObject):
             self.add(paths, fresh=fresh)
         elif data.hasImage():
             read = partial(self._read_picture, QImage(data.imageData()))
-            self.task.run(read, partial(self._hand_over, self._session.story_id, fresh))
+            self.task.run(read, partial(self._hand_over, self._session.story_id, fresh, Picking()))
 
     def add(self, paths: Sequence[Path], *, fresh: bool = False, by_time: bool = True) -> None:
         """Add to the story on screen or, if there is none or a `fresh` one is wanted, begin one.
@@ -54,10 +60,21 @@ class Importer(QObject):
         story = None if fresh else self._session.story
         room = MAX_PHOTOS - (len(story.moments) if story else 0)
         if not room:
-            self._session.warned.emit(f"This story has {MAX_PHOTOS} photos, the most that it can hold.")
+            self._session.warned.emit(_FULL)
             return
         then = partial(self._hand_over, self._session.story_id, fresh)
-        self.task.run(partial(self._read, paths, by_time, room), partial(self._ask, then, room))
+        self.task.run(partial(self._read, paths, by_time, room), partial(self._ask, then, paths, room))
+
+    def choose_again(self, paths: Sequence[Path] = ()) -> None:
+        """Open the picker on the story's album, as it was left. If that is not where it was, ask where it is."""
+        story, story_id = self._session.story, self._session.story_id
+        if not (story and story_id):
+            return
+        if paths := paths or album_paths(story):
+            self.task.run(partial(self._reread, paths, story), partial(self._ask_again, story_id, paths))
+        else:
+            self._session.warned.emit("This story’s album is not where it was. Choose the folder that has its photos.")
+            standard.ask_for_folder(self._window, self.choose_again, None)
 
     def _import(self, path: Path, report: Report) -> int:
         report(Progress("import", 0, 0))
@@ -82,6 +99,16 @@ class Importer(QObject):
         require_photos(picks, picker.examined.skipped, paths)
         return picker, picks
 
+    def _reread(self, paths: Sequence[Path], story: Story, report: Report) -> tuple[Picker, Selection]:
+        album = gather(paths, report, by_time=True)
+        require_photos(album.photos, album.skipped, paths)
+        album = as_in_story(album, story)
+        picker, selection = Picker(album), selection_of(story, album)
+        if not selection.picks:
+            selection = selection.proposed(picker.pick(1, report=report))
+            require_photos(selection.picks, picker.examined.skipped, paths)
+        return picker, selection
+
     def _read_picture(self, picture: QImage, report: Report) -> Chosen:
         with staging_folder() as folder:
             if not picture.save(str(path := folder / "Pasted photo.png"), None, 90):
@@ -90,28 +117,53 @@ class Importer(QObject):
             return self._copy(album, everything(album), report)
 
     def _copy(self, album: Album, selection: Selection, report: Report) -> Chosen:
-        self._session.library.expect(album.photos[i] for i in {*selection.picks, *selection.companions})
-        found = chosen(album, selection, self._session.library.copies, report)
+        """A copy that the story on screen has stays as it is, whatever has become of its file."""
+        library, story = self._session.library, self._session.story
+        have = {photo.id for photo in story.photos if (library.copies / photo.copy).exists()} if story else set()
+        selected = [album.photos[place] for place in sorted({*selection.picks, *selection.companions})]
+        library.expect(selected)
+        new = [photo for photo in selected if photo.id not in have]
+        found = chosen(replace(album, skipped=copied(album.only(new), library.copies, report).skipped), selection)
         require_photos(found.photos, found.skipped, [])
         return found
 
-    def _ask(self, then: Callable[[Future[Any]], object], room: int, future: Future[Any]) -> None:
+    def _ask(self, then: Callable[..., object], paths: Sequence[Path], room: int, future: Future[Any]) -> None:
         if future.exception() or isinstance(future.result(), Chosen):
-            then(future)
-            return
-        picker, picks = future.result()
+            then(Picking(), future)
+        else:
+            picker, picks = future.result()
+            self._open_picker(picker, Selection(frozenset(picks)), paths, room, then)
 
+    def _ask_again(self, story_id: int, paths: Sequence[Path], future: Future[tuple[Picker, Selection]]) -> None:
+        def apply(picking: Picking, future: Future[Chosen]) -> None:
+            with session.explained():
+                found = future.result()
+                session.open(story_id)
+                session.edit("Choose Photos", lambda story: replace(edits.repicked(story, found, ids), picking=picking))
+
+        session = self._session
+        with session.explained():
+            picker, selection = future.result()
+            if session.story and session.story_id == story_id:
+                ids = {photo.id for photo in picker.album.photos}
+                room = MAX_PHOTOS - sum(moment.photo.id not in ids for moment in session.story.moments)
+                if not room:
+                    raise VistdeskError(_FULL)
+                self._open_picker(picker, selection, paths, room, apply)
+
+    def _open_picker(
+        self, picker: Picker, selection: Selection, paths: Sequence[Path], room: int, then: Callable[..., object]
+    ) -> None:
         def copy() -> None:
-            self.task.run(partial(self._copy, picker.examined, dialog.selection), then)
+            album, selection = dialog.turned_album, dialog.selection
+            self.task.run(partial(self._copy, album, selection), partial(then, picking_of(paths, album, selection)))
 
         skipped = picker.examined.skipped
-        dialog = PickerDialog(
-            self._window, picker, Selection(frozenset(picks)), room, summary(skipped) if skipped else ""
-        )
+        dialog = PickerDialog(self._window, picker, selection, room, summary(skipped) if skipped else "")
         dialog.accepted.connect(copy)
         dialog.open()
 
-    def _hand_over(self, story_id: int | None, fresh: bool, future: Future[Chosen]) -> None:
+    def _hand_over(self, story_id: int | None, fresh: bool, picking: Picking, future: Future[Chosen]) -> None:
         session = self._session
         with session.explained():
             found = future.result()
@@ -120,7 +172,7 @@ class Importer(QObject):
                 session.open(story_id)
             # Two drops in quick succession on the empty window make one story.
             if fresh or not session.story or (not story_id and session.story.is_begun):
-                session.begin(found)
+                session.begin(found, picking)
             else:
                 have = {moment.photo.id for moment in session.story.moments}
                 skipped += [Skipped(photo.path, "it is here already") for photo in found.photos if photo.id in have]

@@ -15,6 +15,7 @@ from vistdesk.system.logs import log_file
 from vistdesk.ui.dialogs import standard
 from vistdesk.ui.dialogs.backups import Backups
 from vistdesk.ui.dialogs.help import HelpDialog
+from vistdesk.ui.picker.memory import still_there
 from vistdesk.ui.story.header import GRAPH_TAB, READ_TAB, STORY_TAB
 from vistdesk.ui.window import Window
 
@@ -50,6 +51,7 @@ class Menus(QObject):
         self._add("&Add Photos…", _KEYS.Open, ask, buttons=[window.invitation.add, window.add])
         ask = partial(self._ask_for, standard.ask_for_folder)
         self._add("Add &Folder…", "Ctrl+Shift+O", ask, buttons=[window.invitation.folder])
+        self._add("&Choose Photos Again…", "Ctrl+P", window.importer.choose_again, self._has_story, [window.choose])
         self._menu.addSeparator()
         library.addAction(self._add("&Rename", "F2", window.rename, self._has_story))
         library.addAction(self._add("&Duplicate", "Ctrl+D", session.duplicate, self._has_story))
@@ -190,7 +192,7 @@ class Menus(QObject):
     def _ask_for(self, ask: Callable[[QWidget, Callable[[list[Path]], object], Path | None], None]) -> None:
         """More photos are most likely to be where the selected one was."""
         story = self._session.story
-        folder = Path(story.moment(self._session.photo).photo.path).parent if story else None
+        folder = still_there(str(Path(story.moment(self._session.photo).photo.path).parent)) if story else None
         ask(self._window, self._window.add_photos, folder)
 
     def _shortcuts(self) -> dict[str, str]:

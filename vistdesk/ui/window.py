@@ -65,6 +65,7 @@ class Window(QMainWindow):
         self.reading_view = ReadingView(session, pictures)
         self.filmstrip = Filmstrip(session, pictures)
         self.add = quiet_button("Add Photos", "add", labelled=False)
+        self.choose = quiet_button("Choose Photos Again", "album", labelled=False)
         self.activity = Activity("Progress", slim=True)
         self.length = LengthControl(session)
         self.sending, self.saved, self.device = (plain_label("status") for _ in range(3))
@@ -82,8 +83,11 @@ class Window(QMainWindow):
         self._views.addWidget(self.graph_view)
         self._views.addWidget(self.reading_view)
         self._views.setMinimumHeight(120)
-        self.add.setObjectName("tile")
-        strip = row(self.filmstrip, column(self.add, None, margins=(0, 5, 0, 0)), None, spacing=4)
+        for button in (self.add, self.choose):
+            button.setObjectName("tile")
+        strip = row(
+            self.filmstrip, column(row(self.add, self.choose, spacing=8), None, margins=(0, 5, 0, 0)), None, spacing=4
+        )
         bar = boxed(row(strip, self.length, spacing=24, margins=(34, 8, 24, 0), wide=strip), "controls")
         self._pages.addWidget(self.invitation)
         self._pages.addWidget(boxed(column(self.header, self._views, bar, wide=self._views)))

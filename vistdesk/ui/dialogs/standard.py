@@ -1,6 +1,5 @@
 """The small dialogs. None stops the event loop."""
 
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -99,8 +98,7 @@ def file_name(title: str) -> str:
 def _dialog(
     parent: QWidget, caption: str, start: QStandardPaths.StandardLocation, folder: Path | None = None
 ) -> QFileDialog:
-    if not (folder and folder.is_absolute() and os.path.isdir(folder)):
-        folder = Path(QStandardPaths.writableLocation(start))
+    folder = folder or Path(QStandardPaths.writableLocation(start))
     dialog = QFileDialog(parent, caption, str(folder if folder.is_dir() else Path.home()))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return dialog

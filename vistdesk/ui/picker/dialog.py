@@ -2,12 +2,24 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PIL.Image import Image
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, QStringListModel, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import (
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QRectF,
+    QSignalBlocker,
+    QSize,
+    QStringListModel,
+    Qt,
+    QTimer,
+)
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QDialog,
     QListView,
@@ -18,15 +30,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from vistdesk.album.gathering import Album
 from vistdesk.album.photo import Photo
 from vistdesk.album.pick.picks import MAX_COMPANIONS, Selection
 from vistdesk.album.pick.propose import Picker
 from vistdesk.album.read.images import decoded
 from vistdesk.ui.state.background import Task
-from vistdesk.ui.widgets.pictures import Pictures
-from vistdesk.ui.widgets.theme import boxed, colours, column, named, plain_label, row
+from vistdesk.ui.widgets.pictures import Pictures, paint_badge
+from vistdesk.ui.widgets.theme import boxed, colours, column, named, plain_label, quiet_button, row
 
-_PICK_CELL, _CELL = QSize(134, 134), QSize(104, 104)
+_PICK_CELL, _CELL = QSize(134, 122), QSize(132, 112)
 
 
 class _Tiles(QListView):
@@ -72,21 +85,37 @@ class _Tile(QStyledItemDelegate):
     ) -> None:
         tiles, palette = self._tiles, colours()
         place, box = tiles.places[index.row()], QRectF(option.rect).adjusted(6, 6, -6, -6)
+        box = _fitted(tiles.dialog.photos[place], box)
         tiles.dialog.pictures.paint(painter, tiles.dialog.photos[place], box)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if index == tiles.currentIndex():
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(palette.ink if tiles.hasFocus() else palette.accent), 3))
             painter.drawRoundedRect(box.adjusted(-3.5, -3.5, 3.5, 3.5), 11, 11)
-        if badge := tiles.dialog.badge(place):
-            pill = QRectF(box.left() + 5, box.top() + 5, option.fontMetrics.horizontalAdvance(badge) + 14, 21)
-            picked = place in tiles.dialog.selection.picks
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(palette.accent if picked else palette.field))
-            painter.drawRoundedRect(pill, 10.5, 10.5)
-            painter.setPen(QColor("white" if picked else palette.ink))
-            painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, badge)
-        painter.restore()
+            painter.restore()
+        paint_badge(painter, box, tiles.dialog.badge(place), strong=place in tiles.dialog.selection.picks)
+
+
+class _Enlarged(QWidget):
+    def __init__(self, dialog: "PickerDialog") -> None:
+        super().__init__()
+        self._dialog = dialog
+        dialog.pictures.loaded.connect(self.update)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        dialog, place = self._dialog, self._dialog.album.current
+        box = _fitted(dialog.photos[place], QRectF(self.rect()))
+        with QPainter(self) as painter:
+            dialog.pictures.paint(painter, dialog.photos[place], box)
+            paint_badge(painter, box, dialog.badge(place), strong=place in dialog.selection.picks)
+
+
+def _fitted(photo: Photo, room: QRectF) -> QRectF:
+    """The whole photo, in the middle of the room."""
+    size = QSize(photo.width, photo.height).scaled(room.size().toSize(), Qt.AspectRatioMode.KeepAspectRatio)
+    box = QRect(QPoint(), size.expandedTo(QSize(1, 1)))
+    box.moveCenter(room.toRect().center())
+    return QRectF(box)
 
 
 class PickerDialog(QDialog):
@@ -107,6 +136,9 @@ class PickerDialog(QDialog):
         self.heading, self.about = plain_label("heading"), plain_label("hint")
         self.skipped = plain_label("hint", skipped and f"Skipped {skipped}", wrap=True)
         self.must, self.swap, self.beside, self.leave = (QPushButton(autoDefault=False) for _ in range(4))
+        self.rotate = quiet_button("Rotate (R)", "rotate", labelled=False)
+        self.enlarge = quiet_button("Enlarge (E)", "enlarge", labelled=False)
+        self.enlarged = _Enlarged(self)
         self.use, self.cancel = QPushButton(default=True), QPushButton("Cancel", autoDefault=False)
         self._lay_out()
         self.album.show_places(list(range(len(self.names))))
@@ -114,6 +146,10 @@ class PickerDialog(QDialog):
         self._show(selection, min(selection.picks))
         self.picks.setFocus()
         self.resize(min(1120, parent.width() - 40), min(760, parent.height() - 40))
+
+    @property
+    def turned_album(self) -> Album:
+        return replace(self._picker.examined, photos=tuple(self.photos))
 
     def badge(self, place: int) -> str:
         selection = self.selection
@@ -139,10 +175,11 @@ class PickerDialog(QDialog):
         for label in (self.about, self.skipped):
             label.setMinimumWidth(1)
         top = row(self.heading, None, plain_label("hint", "How many"), self.count, spacing=10, margins=(6, 0, 6, 0))
-        tools = row(
-            self.about, self.swap, self.beside, self.must, self.leave, spacing=8, margins=(6, 0, 6, 0), wide=self.about
-        )
-        below = boxed(column(tools, self.album, spacing=8, margins=(8, 12, 8, 8), wide=self.album), "panel")
+        buttons = self.enlarge, self.rotate, self.swap, self.beside, self.must, self.leave
+        tools = row(self.about, *buttons, spacing=8, margins=(6, 0, 6, 0), wide=self.about)
+        photos = column(self.enlarged, self.album, spacing=8, wide=self.enlarged)
+        below = boxed(column(tools, photos, spacing=8, margins=(8, 12, 8, 8), wide=photos), "panel")
+        self.enlarged.hide()
         bottom = row(self.skipped, self.cancel, self.use, spacing=10, margins=(6, 4, 0, 0), wide=self.skipped)
         self.setLayout(column(top, self.picks, below, bottom, spacing=8, margins=(20, 16, 20, 16), wide=below))
 
@@ -156,11 +193,29 @@ class PickerDialog(QDialog):
         self.swap.clicked.connect(lambda: self._change(partial(self.selection.swapped, self.picks.current)))
         self.beside.clicked.connect(lambda: self._change(partial(self.selection.accompanied, self.picks.current)))
         self.leave.clicked.connect(lambda: self._change(self.selection.left_out))
+        self.rotate.setShortcut("R")
+        self.rotate.clicked.connect(self._rotate)
+        self.enlarge.setShortcut("E")
+        self.enlarge.setCheckable(True)
+        self.enlarge.toggled.connect(self._enlarge)
         self.use.clicked.connect(self.accept)
         self.cancel.clicked.connect(self.reject)
 
     def _open(self, photo: Photo, side: int) -> Image:
         return self._picker.album.read(photo, partial(decoded, side=side)).rotate(-90 * photo.turns, expand=True)
+
+    def _rotate(self) -> None:
+        self.photos[self.album.current] = self.photos[self.album.current].turned(1)
+        for part in (self.picks.viewport(), self.album.viewport(), self.enlarged):
+            part.update()
+
+    def _enlarge(self, enlarged: bool) -> None:
+        """The album becomes one row, below the photo in hand."""
+        self.enlarged.setVisible(enlarged)
+        self.album.setWrapping(not enlarged)
+        self.album.setMaximumHeight(_CELL.height() + 12 if enlarged else self.maximumHeight())
+        self.album.setFocus()
+        QTimer.singleShot(0, self, lambda: self.album.go_to(self.album.current))
 
     def _number(self, pick: int) -> int:
         return sum(other <= pick for other in self.selection.picks)
@@ -207,6 +262,7 @@ class PickerDialog(QDialog):
     def _show_tools(self) -> None:
         selection, photo, pick = self.selection, self.album.current, self.picks.current
         picked, number = photo in selection.picks, self._number(pick)
+        self.enlarged.update()
         self.swap.setText(f"Swap for No. {number}")
         self.swap.setEnabled(not picked)
         self.beside.setText(f"Show Beside No. {number}")

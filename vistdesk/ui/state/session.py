@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from vistdesk.method.bridge.knowledge import Triple
 from vistdesk.story import edits
 from vistdesk.story.cast import Person
 from vistdesk.story.edits import Part
-from vistdesk.story.value import Story
+from vistdesk.story.value import Picking, Story
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Progress
 from vistdesk.ui.state import preferences
@@ -143,10 +143,11 @@ class Session(QObject):
         self.edit(name, lambda story: change(story, self.photo))
         self.revealed.emit(self.place)
 
-    def begin(self, found: Chosen) -> None:
+    def begin(self, found: Chosen, picking: Picking) -> None:
         """Begin a story with photos whose display copies are in the library."""
         with self.explained():
-            story_id = self.library.add(begin_story(found, StoryOptions(preferences.new_story_settings())))
+            story = begin_story(found, StoryOptions(preferences.new_story_settings()))
+            story_id = self.library.add(replace(story, picking=picking))
             self.history.do("New Story", partial(self._set_present, story_id), True)
 
     def welcome(self, story_id: int) -> None:
