@@ -59,3 +59,14 @@ def test_it_neither_prints_nor_names_the_command_lines_options(tmp_path, capfd):
     with pytest.raises(vistdesk.VistdeskError) as refusal:
         vistdesk.tell(folder, pick=201)
     assert "--" not in str(refusal.value)
+
+
+def test_the_owners_people_and_words_reach_the_story(album):
+    paths = album(3)
+    who = {paths[0]: "Al, Bo", str(paths[1]): ["Bo"]}
+    vistdesk.tell(paths, people="Al, Bo", about="Windy.", who=who, notes={paths[2]: "at last"}, cover=paths[1])
+    story = Library().get(1)
+    assert [(m.people, m.note) for m in story.moments] == [(("Al", "Bo"), ""), (("Bo",), ""), (None, "at last")]
+    assert (story.settings.about, story.cover) == ("Windy.", story.moments[1].photo.id)
+    with pytest.raises(vistdesk.VistdeskError, match=r"2\.jpg: it is not one of the story's photos"):
+        vistdesk.tell(paths[:2], notes={paths[2]: "at last"})

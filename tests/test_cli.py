@@ -316,3 +316,18 @@ def test_damaged_relations_are_explained_and_left_alone(run, home):
     (home / "relations.json").write_text("[{")
     assert "relations.json: your relations cannot be read" in run("relations", "--clear").stderr
     assert (home / "relations.json").read_text() == "[{"
+
+
+def test_the_owner_says_who_is_in_a_photo_what_to_tell_of_it_and_which_is_the_cover(run, tmp_path, loads):
+    folder = make_bursts(tmp_path / "day")
+    first, second = folder / "0-0.jpg", folder / "0-1.jpg"
+    owner = "--people", "our daughter Emma, her dad Tom", "--about", " Up  at five. "
+    refused = run("tell", folder, *owner, "--who", first, "Emma and Bob")
+    assert (refused.exit_code, "“Bob” is not among the story's people" in refused.stderr, loads) == (1, True, [])
+    run("tell", folder, *owner, "--who", first, "tom", "--note", second, "Emma's turn", "--cover", second)
+    story = Library().get(1)
+    assert [(m.photo.path, m.people, m.note) for m in story.moments[:2]] == [
+        (str(first), ("Tom",), ""),
+        (str(second), None, "Emma's turn"),
+    ]
+    assert (story.cover, story.settings.about) == (story.moments[1].photo.id, "Up at five.")

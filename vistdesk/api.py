@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +21,7 @@ from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.library.store import Library
 from vistdesk.story import stretch, value
+from vistdesk.story.cast import cast_of
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
 from vistdesk.story.value import Settings, Tone, Voice
 from vistdesk.system.errors import VistdeskError
@@ -90,6 +91,9 @@ def tell(
     tone: Tone = "warm",
     people: str = "",
     about: str = "",
+    who: Mapping[Any, str | Iterable[str]] | None = None,
+    notes: Mapping[Any, str] | None = None,
+    cover: _Path | None = None,
     place: str = "",
     occasion: str = "",
     title: str = "",
@@ -109,8 +113,17 @@ def tell(
     settings = Settings(voice, tone, people, place, occasion, _whole("seed", seed), about)
     engine = _engine(Lineup(device))
     library, staging = Library() if save else None, temporary_folder()
-    album = select(paths, PhotoOptions(pick and _whole("pick", pick)), _folder(staging))
-    draft = begin_story(album, StoryOptions(settings, title, length and _whole("length", length), weights))
+    wanted = StoryOptions(
+        settings,
+        title,
+        length and _whole("length", length),
+        weights,
+        notes={_path(file): note for file, note in (notes or {}).items()},
+        who={_path(file): _names(names) for file, names in (who or {}).items()},
+        cover=None if cover is None else _path(cover),
+    )
+    album = select(paths, PhotoOptions(pick and _whole("pick", pick), named=wanted.named), _folder(staging))
+    draft = begin_story(album, wanted)
     if album.skipped:
         warnings.warn(f"Skipped {summary(album.skipped)}", stacklevel=2)
     story, _ = engine.update(draft, _folder(staging), unreported)
@@ -145,6 +158,10 @@ def _folder(copies: _Copies) -> Path:
 
 def _path(given: _Path) -> Path:
     return Path(given).expanduser()
+
+
+def _names(given: str | Iterable[str]) -> list[str]:
+    return [person.name for person in cast_of(given)] if isinstance(given, str) else list(given)
 
 
 def _among(name: str, given: Any, choices: object) -> Any:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from vistdesk.album.gathering import Album, gather, is_collection, require_photos
@@ -18,12 +18,14 @@ class PhotoOptions:
     pick: int | None = None
     keep: tuple[Path, ...] = ()
     companions: int = 0
+    named: tuple[Path, ...] = field(default=(), compare=False)
+    """Kept too, if there is any picking. They do not ask for it."""
 
     def __post_init__(self) -> None:
         if self.pick is not None and not 1 <= self.pick <= MAX_PHOTOS:
             raise VistdeskError(f"A pick of {self.pick} is out of range: a story holds 1 to {MAX_PHOTOS} photos.")
-        if len(self.keep) > (most := self.pick or MAX_PHOTOS):
-            raise VistdeskError(f"There are {len(self.keep)} photos to keep, more than the {most} to pick.")
+        if (kept := len({*self.keep, *self.named})) > (most := self.pick or MAX_PHOTOS):
+            raise VistdeskError(f"There are {kept} photos to keep, more than the {most} to pick.")
 
 
 def require_paths(paths: Sequence[Path]) -> None:
@@ -57,7 +59,7 @@ def select(
 def _pick(album: Album, options: PhotoOptions, report: Report) -> tuple[Album, Selection]:
     from vistdesk.album.pick.propose import Picker
 
-    musts = _places_of(options.keep, album) if options.keep else set()
+    musts = _places_of(kept, album) if (kept := options.keep + options.named) else set()
     picker = Picker(album)
     picks = picker.pick(options.pick, musts, report=report)
     companions = picker.companions(picks, options.companions, report)

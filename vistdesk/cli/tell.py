@@ -2,7 +2,7 @@
 
 import sys
 import time
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, get_args
 
@@ -13,7 +13,7 @@ from vistdesk.album.gathering import staging_folder
 from vistdesk.album.pick.picks import Chosen
 from vistdesk.app.begin import StoryOptions, begin_from_captions, begin_story
 from vistdesk.app.photos import PhotoOptions, require_paths, select
-from vistdesk.cli.options import companions_option, json_option, keep_option, length_option, paths_argument, pick_option
+from vistdesk.cli.options import PATH, companions_option, json_option, keep_option, length_option, paths_argument, pick_option
 from vistdesk.cli.output import print_story, warn_of_skipped
 from vistdesk.cli.progress_bar import progress_bar, warn
 from vistdesk.inference.chat.lineup import DEVICES, Lineup
@@ -46,6 +46,22 @@ from vistdesk.system.errors import VistdeskError
     help=f'Who was there, in up to {MAX_PEOPLE} characters: "our daughter Emma, her dad Tom, Lina (me)".',
 )
 @click.option("--about", default="", help=f"A few sentences about the day, of up to {MAX_ABOUT} characters.")
+@click.option(
+    "--who",
+    type=(PATH, str),
+    metavar="FILE NAMES",
+    multiple=True,
+    help='Which of the people are in this photo: "Emma, Tom". May be repeated.',
+)
+@click.option(
+    "--note",
+    "notes",
+    type=(PATH, str),
+    metavar="FILE TEXT",
+    multiple=True,
+    help=f"What to tell of this photo, in up to {MAX_DETAIL} characters. May be repeated.",
+)
+@click.option("--cover", type=PATH, metavar="FILE", help="The photo for the cover. Default: the best.")
 @click.option("--place", default="", help=f"Where it was, in up to {MAX_DETAIL} characters.")
 @click.option(
     "--occasion", default="", help=f"What it was, in up to {MAX_DETAIL} characters. Default: the writer names it."
@@ -95,6 +111,9 @@ def tell(
     pick: int | None,
     keep: tuple[Path, ...],
     companions: int,
+    who: tuple[tuple[Path, str], ...],
+    notes: tuple[tuple[Path, str], ...],
+    cover: Path | None,
     title: str,
     weights: Weights,
     as_json: bool,
@@ -107,7 +126,11 @@ def tell(
     from vistdesk.app.engine import Engine
     from vistdesk.inference.loading import load_models
 
-    options = PhotoOptions(pick, keep, companions)
+    ticked = {file: [person.name for person in cast_of(names)] for file, names in who}
+    wanted = StoryOptions(Settings(), title, length, weights, dict(notes), ticked, cover)
+    options = PhotoOptions(pick, keep, companions, wanted.named)
+    if wanted.named and (each or captions):
+        raise VistdeskError("--who, --note and --cover name photos of one story, and cannot go with --each or --captions.")
     if captions and (options != PhotoOptions() or not paths):
         raise VistdeskError("--captions needs a text file, and cannot go with --pick, --keep or --companions.")
     require_paths(paths)
@@ -117,7 +140,7 @@ def tell(
     if lineup.warning:
         warn(lineup.warning)
     library = None if no_save else Library()
-    engine, wanted = Engine(lineup, load_models, warn), StoryOptions(Settings(**settings), title, length, weights)
+    engine, wanted = Engine(lineup, load_models, warn), replace(wanted, settings=Settings(**settings))
     failed = False
     for album_paths in [(path,) for path in paths] if each else [paths]:
         with staging_folder() as copies:
