@@ -134,3 +134,8 @@ def test_a_sentence_or_bridge_that_claims_what_no_photo_shows_is_drafted_again(d
 def test_a_solemn_day_is_never_told_playfully(draft, scripted, copies, occasion, tone):
     tell(replace(draft, settings=Settings(tone="playful", occasion=occasion)), scripted.models(), copies)
     assert {brief.tone for brief, *_ in scripted.asked("sentence") + scripted.asked("bridge")} == {tone}
+
+
+def test_looking_counts_photos(album, copies, scripted):
+    steps = pipeline.update(new_story(copied(gather(album(8)), copies).photos), scripted.models(), copies)
+    assert next(progress for progress in steps if progress.stage == "see").label.endswith("(1 of 8)")

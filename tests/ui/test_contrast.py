@@ -54,10 +54,13 @@ def controls(top):
         elif isinstance(widget, QMenu):
             parts = [(a.text(), widget.actionGeometry(a), TEXT) for a in widget.actions() if a.isEnabled()]
         elif isinstance(view := widget.parent(), QAbstractItemView) and widget is view.viewport():
-            rows = [view.model().index(row, 0, view.rootIndex()) for row in range(view.model().rowCount(view.rootIndex()))]
-            rows = [] if view.objectName() == "filmstrip" else [row for row in rows if whole.contains(view.visualRect(row))]
-            parts = [(row.data(), view.visualRect(row).adjusted(2, 2, -2, -2), TEXT) for row in rows]
-        yield from ((name, QRect(widget.mapTo(top, box.topLeft()), box.size()), least) for name, box, least in parts if name)
+            model, root = view.model(), view.rootIndex()
+            rows = [model.index(row, 0, root) for row in range(model.rowCount(root))]
+            boxes = [(row.data(), view.visualRect(row).adjusted(2, 2, -2, -2), TEXT) for row in rows]
+            parts = [box for box in boxes if whole.contains(box[1]) and "photos" not in view.accessibleName().lower()]
+        yield from (
+            (name, QRect(widget.mapTo(top, box.topLeft()), box.size()), least) for name, box, least in parts if name
+        )
 
 
 def too_faint(top):

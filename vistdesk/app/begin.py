@@ -7,8 +7,8 @@ from functools import reduce
 from pathlib import Path
 
 from vistdesk.album.cards import card
-from vistdesk.album.pick.picks import Chosen
 from vistdesk.album.photo import readable_path
+from vistdesk.album.pick.picks import Chosen
 from vistdesk.story import edits
 from vistdesk.story.cast import cast_of, present
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights

@@ -13,7 +13,15 @@ from vistdesk.album.gathering import staging_folder
 from vistdesk.album.pick.picks import Chosen
 from vistdesk.app.begin import StoryOptions, begin_from_captions, begin_story
 from vistdesk.app.photos import PhotoOptions, require_paths, select
-from vistdesk.cli.options import PATH, companions_option, json_option, keep_option, length_option, paths_argument, pick_option
+from vistdesk.cli.options import (
+    PATH,
+    companions_option,
+    json_option,
+    keep_option,
+    length_option,
+    paths_argument,
+    pick_option,
+)
 from vistdesk.cli.output import print_story, warn_of_skipped
 from vistdesk.cli.progress_bar import progress_bar, warn
 from vistdesk.inference.chat.lineup import DEVICES, Lineup
@@ -130,7 +138,7 @@ def tell(
     wanted = StoryOptions(Settings(), title, length, weights, dict(notes), ticked, cover)
     options = PhotoOptions(pick, keep, companions, wanted.named)
     if wanted.named and (each or captions):
-        raise VistdeskError("--who, --note and --cover name photos of one story, and cannot go with --each or --captions.")
+        raise VistdeskError("--who, --note and --cover are for one story’s photos, not for --each or --captions.")
     if captions and (options != PhotoOptions() or not paths):
         raise VistdeskError("--captions needs a text file, and cannot go with --pick, --keep or --companions.")
     require_paths(paths)
