@@ -7,12 +7,13 @@ field needs a default, and any other change needs a step in method/upgrade.py.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from textwrap import shorten
 from typing import Annotated, Literal, TypeVar
 
 from vistdesk.album.photo import Photo, Skipped
 from vistdesk.story.chapters import divide
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Graph, Weights
-from vistdesk.story.limits import MAX_ABOUT, MAX_PEOPLE, checked
+from vistdesk.story.limits import MAX_ABOUT, MAX_DETAIL, MAX_PEOPLE, checked
 from vistdesk.text.words import themes_in
 
 T = TypeVar("T")
@@ -172,6 +173,17 @@ class Chapter:
 
 
 @dataclass(frozen=True)
+class Picking:
+    """How the photos were picked from their album, so that the picker opens as it was left."""
+
+    paths: tuple[str, ...] = ()
+    """Of the album's folders or files."""
+    musts: tuple[str, ...] = ()
+    unwanted: tuple[str, ...] = ()
+    """Both are IDs of photos."""
+
+
+@dataclass(frozen=True)
 class Story:
     chapters: tuple[Chapter, ...]
     settings: Settings = Settings()
@@ -187,6 +199,7 @@ class Story:
     dedication: str = ""
     date: str = ""
     """What an export says in place of the photos' dates and town."""
+    picking: Picking = Picking()
 
     @property
     def moments(self) -> tuple[Moment, ...]:
@@ -231,6 +244,12 @@ class Story:
         return replace(self, chapters=(*self.chapters[:index], chapter, *self.chapters[index + 1 :]))
 
 
+def new_moment(photo: Photo, companions: tuple[Photo, ...] = ()) -> Moment:
+    """Its note is the caption that the owner typed in another program, as far as that fits."""
+    words = photo.description
+    return Moment(photo, companions, shorten(words, MAX_DETAIL, placeholder="…").lstrip("…") or words[:MAX_DETAIL])
+
+
 def new_story(
     photos: Iterable[Photo],
     settings: Settings | None = None,
@@ -239,7 +258,7 @@ def new_story(
     companions: Mapping[str, tuple[Photo, ...]] | None = None,
 ) -> Story:
     """A story with nothing written yet, for the pipeline to fill in."""
-    moments = tuple(Moment(photo, (companions or {}).get(photo.id, ())) for photo in photos)
+    moments = tuple(new_moment(photo, (companions or {}).get(photo.id, ())) for photo in photos)
     return Story(
         chapters=tuple(Chapter(moments[part.start : part.stop]) for part in divide([m.photo for m in moments])),
         settings=tidied(settings or Settings()),
