@@ -22,7 +22,7 @@ class Fields:
 
 
 FIELDS: dict[type, Fields] = {
-    Story: Fields("chapters settings title chosen_length settled weights cover dedication date", "skipped"),
+    Story: Fields("chapters settings title chosen_length settled weights cover dedication date", "skipped picking"),
     Settings: Fields("voice tone people place occasion seed", "about"),
     Chapter: Fields("moments occasion graph heading solemn"),
     Moment: Fields(
