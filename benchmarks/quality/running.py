@@ -13,8 +13,7 @@ import msgspec
 import torch
 
 from benchmarks.quality.lockstep import Lockstep
-from benchmarks.quality.sources import Album, Captioned
-from vistdesk.album.gathering import copied, gather
+from benchmarks.quality.sources import Captioned
 from vistdesk.app.begin import StoryOptions, begin_from_captions
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
@@ -25,7 +24,7 @@ from vistdesk.method.protocols import Models
 from vistdesk.method.write.small import BEAMS, SmallWriter
 from vistdesk.story.graph import DEFAULT_WEIGHTS
 from vistdesk.story.stretch import sentences, stretched
-from vistdesk.story.value import Settings, Story, new_story
+from vistdesk.story.value import Story
 from vistdesk.system.atomic import write_atomically
 from vistdesk.system.progress import Stage
 
@@ -68,16 +67,6 @@ def advanced(draft: Story, work: Path, until: Stage | None = None, beams: int = 
     except StopIteration as end:
         return cast(Story, end.value)
     return progress.story or draft
-
-
-def seen_album(album: Album, work: Path) -> Story:
-    """With its captions and commonsense, which every telling shares."""
-    draft = new_story(copied(gather(album.photos), work).photos, title="Untitled")
-    return replace(told(draft, work, f"{album.name}-seen", "write"), weights=DEFAULT_WEIGHTS)
-
-
-def seeded_album(album: Album, work: Path, seed: int) -> Story:
-    return told(replace(seen_album(album, work), settings=Settings(seed=seed)), work, f"{album.name}-{seed}")
 
 
 def seen_sequence(sequence: Captioned, work: Path) -> Story:

@@ -47,7 +47,9 @@ def main() -> None:
             shutil.copy(Path(__file__).with_name("JUDGE.md"), folder)
             picture.save(folder / f"{sheet}.jpg", quality=88)
             blocks = [f"The owner said: {album['about']}\n"] if album["about"] else []
-            blocks += ["".join(f"{letter}{n} {s}\n" for n, s in enumerate(told, 1)) for letter, told in lettered.items()]
+            blocks += [
+                "".join(f"{letter}{n} {s}\n" for n, s in enumerate(told, 1)) for letter, told in lettered.items()
+            ]
             (folder / f"{sheet}.txt").write_text("\n".join(blocks), encoding="utf-8")
             letters = {writer: ascii_uppercase[distinct.index(tuple(story))] for writer, story in stories.items()}
             key.append({"judge": folder.name, "sheet": sheet, "letters": letters, "stories": lettered})

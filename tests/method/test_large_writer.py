@@ -68,7 +68,8 @@ def test_a_chapter_is_one_request_with_all_the_evidence(write, server, draft):
 
 
 @pytest.mark.parametrize(
-    ("can", "may_see", "sent"), [("completion vision", True, 5), ("completion vision", False, 0), ("completion", True, 0)]
+    ("can", "may_see", "sent"),
+    [("completion vision", True, 5), ("completion vision", False, 0), ("completion", True, 0)],
 )
 def test_pictures_go_only_to_a_model_that_can_and_may_see(write, server, draft, can, may_see, sent):
     write(draft, can, may_see)
@@ -81,7 +82,9 @@ def test_one_sentence_is_asked_for_among_those_that_stand(write, server, story):
     request = for_sentences(server)[0]
     assert wanted(request) == ["3"]
     assert all(text in question(request) for text in ("to juggle", *(m.sentence.text for m in story.moments)))
-    assert [old.sentence == new.sentence for old, new in zip(story.moments, after.moments, strict=True)].count(False) == 1
+    assert [old.sentence == new.sentence for old, new in zip(story.moments, after.moments, strict=True)].count(
+        False
+    ) == 1
 
 
 def test_lines_that_were_left_out_are_asked_for_again(write, server, draft):

@@ -18,7 +18,7 @@ from vistdesk.story.value import Settings
 DAYS = (
     *(Occasion(text, "party") for text in ("birthday", "baby shower", "pool party", "housewarming")),
     Occasion("hen night", "party", named=False),
-    *(Occasion(text, text) for text in ("hike", "zoo", "fair", "concert", "picnic")),
+    *(Occasion(text, text, broad="outing") for text in ("hike", "zoo", "fair", "concert", "picnic")),
     Occasion("funeral", "loss", solemn=True),
 )
 FILLERS = ["x" + "".join(letters) for letters in product("bcdfghjkpq", repeat=3)]
@@ -44,7 +44,7 @@ def photo(*first):
         (["birthday"], "birthday"),
         (["birthday", "baby shower", "pool party", "housewarming"], "party"),
         (["hen night"], "party"),
-        (["birthday", "hike", "zoo", "fair", "concert", "picnic"], occasions.UNKNOWN),
+        (["birthday", "hike", "zoo", "fair", "concert", "picnic"], "outing"),
     ],
 )
 def test_the_occasion_is_no_more_exact_than_the_photos_allow(alike, name):

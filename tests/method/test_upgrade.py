@@ -119,4 +119,4 @@ def test_todays_fingerprints_are_those_that_stored_stories_hold(old):
     moment, chapter = old.moments[1], old.chapters[0]
     made = (moment.caption, moment.commonsense, moment.sentence, moment.bridge.sentence)
     bases = [each.basis[:6] for each in (*made, chapter.occasion, chapter.graph, old.title)]
-    assert (VERSION, bases) == (2, [])
+    assert (VERSION, bases) == (2, "2c5c65 99bbc7 ad69c6 8afafd 3d20dd cbcc95 23ed78".split())

@@ -18,7 +18,7 @@ _SIGN_TEXT = re.compile(
     rf"|(?: for| of)? [\"“][^\"”]*[\"”]"
 )
 _PREAMBLE = re.compile(r"^(in )?(this|the) (image|picture|photo),? (we can see|I can see|shows)? ?", re.IGNORECASE)
-_ASIDE = re.compile(rf"(?:,? and (?:there|they|another|one of|the \w+ (?:is|are))|,? while|, one of) ")
+_ASIDE = re.compile(r"(?:,? and (?:there|they|another|one of|the \w+ (?:is|are))|,? while|, one of) ")
 _DETAIL = re.compile(r",? with ")
 _ENOUGH_WORDS = {_ASIDE: 6, _DETAIL: 12}
 _WHERE_IN_FRAME = re.compile(
