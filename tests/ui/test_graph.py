@@ -114,8 +114,8 @@ def test_other_weights_move_the_path_and_undo_brings_it_back(user, story):
 
 def test_relations_from_a_sheet_become_rivals_and_one_can_be_pinned(user, tmp_path):
     show_full_graph(user)
-    view, sheet, idea = user.window.graph_view, tmp_path / "mine.csv", "kite - <b>climbs</b> into - sky2"
-    for row in ("kite,sky2", idea.replace(" - ", ",")):
+    view, sheet, idea = user.window.graph_view, tmp_path / "mine.csv", "kite - <b>climbs</b> into - 2"
+    for row in ("kite,2", idea.replace(" - ", ",")):
         sheet.write_text(row)
         user.menu("Add Linking Ideas from").trigger()
         user.choose_file(sheet)
