@@ -24,6 +24,7 @@ _ENOUGH_WORDS = {_ASIDE: 6, _DETAIL: 12}
 _WHERE_IN_FRAME = re.compile(
     r" (?:in the (?:back|fore)ground|(?:in|at|on|from) the \w+ of the (?:image|photo|picture|frame))"
 )
+_GUESSED_PLACE = re.compile(r"(?<=\w) (?:of|in) [A-Z][a-z]+(?:,? [A-Z][a-z]+)*(?=[.,]|$| [a-z])(?! (?:costume|dress|outfit))")
 _STRANGERS = {
     "woman": "mother mom grandmother grandma wife girlfriend",
     "man": "father dad grandfather grandpa husband boyfriend",
@@ -41,7 +42,7 @@ _JOINT = re.compile(
 
 
 def tidied(answer: str, *, finished: bool = True) -> str:
-    text = _PREAMBLE.sub("", without_sign_text(answer))
+    text = _GUESSED_PLACE.sub("", _PREAMBLE.sub("", without_sign_text(answer)))
     text = _KIN.sub(lambda kin: ("a " if kin[1] and not kin[3] else "") + _strangers(kin[2], bool(kin[3])), text)
     text = main_clause(text if finished else _whole_part(text)).rstrip(" .,")
     return text[:1].upper() + text[1:] + "."

@@ -22,8 +22,10 @@ _LIKELY, _UNLIKELY = 0.1, 0.4
 """Shares of the lexicon. A theme in its first tenth is believed, and one past the second figure denied."""
 _DETAILS = 3
 _EVERYWHERE = naming_stems(
-    "wall floor ground sky ceiling light people chair table window door tree building plant grass"
+    """wall floor ground sky cloud ceiling light pole people chair table window door curtain frame box tree building
+    plant grass road vehicle shirt jacket dress pants cap glasses pose smile talk conversation laugh walk drink"""
 )
+"""Too common to be worth a sentence."""
 
 
 class Themes:
