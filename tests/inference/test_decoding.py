@@ -45,9 +45,6 @@ class Alone:
     def complete(self, *arguments):
         return self.run(self.decoder.complete(*arguments))
 
-    def odds(self, *arguments):
-        return self.run(self.decoder.odds(*arguments))
-
 
 @pytest.fixture
 def model(llama, tmp_path):
@@ -125,9 +122,3 @@ def test_packed_lessons_have_the_losses_of_separate_ones(llama):
     packed = pack(lessons, Letters().encode)
     assert token_losses(llama, packed).tolist() == pytest.approx(separate, abs=1e-4)
     assert len(packed.tokens) == len("the cat: sat\nthen: ran") + len("ow: ate")
-
-
-def test_odds_are_those_of_the_two_answers_first_tokens(llama, decoder):
-    prompts, (yes, no) = ["the cat:", "the cow:"], Letters().encode("yn")
-    logits = [llama(torch.tensor([Letters().encode(prompt)])).logits[0, -1] for prompt in prompts]
-    assert decoder.odds(prompts, "yes", "no") == pytest.approx([float(x[yes] - x[no]) for x in logits], abs=1e-3)

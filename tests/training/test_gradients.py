@@ -41,11 +41,3 @@ def test_the_gradients_in_integers_are_those_in_floats(model):
     assert 0 < error(losses, exact_losses) < 0.02
     assert ours.keys() == exact.keys()
     assert max(error(ours[name], exact[name]) for name in exact) < 0.2
-
-
-@torch.no_grad()
-def test_packed_lessons_have_the_losses_of_each_alone(model):
-    packs = [pack([lesson], encode) for lesson in LESSONS]
-    both = pack(LESSONS, encode)
-    assert len(both.tokens) == sum(len(one.tokens) for one in packs) - len("kites f")
-    assert error(token_losses(model, both), torch.cat([token_losses(model, one) for one in packs])) < 1e-5
