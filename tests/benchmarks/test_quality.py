@@ -5,7 +5,7 @@ import torch
 
 from benchmarks.quality.lockstep import Lockstep
 from benchmarks.quality.measures import distinct, evened, non_repetition
-from benchmarks.quality.ranking import share_marked, unblinded, wins
+from benchmarks.quality.ranking import MARKS, share_marked, unblinded, wins
 from vistdesk.inference.runtime.llama import Pass
 
 
@@ -29,11 +29,12 @@ def test_distinct_counts_across_stories_within_its_budget():
 
 
 def test_verdicts_go_back_to_their_writers():
-    sheet = {"judge": "1", "sheet": "01", "writers": ["AREL", "ours"], "stories": {"A": ["a."], "B": ["b.", "c."]}}
-    verdict = {"ranking": "BA", "untrue": ["B2"], "caption": ["A1"], "broken": []}
+    sheet = {"judge": "1", "sheet": "01", "letters": {"person": "A", "ours": "B"}}
+    sheet |= {"stories": {"A": ["a."], "B": ["b.", "c."]}}
+    verdict = {mark: [] for mark in MARKS} | {"ranking": "BA", MARKS[0]: ["B2"], MARKS[1]: ["A1"]}
     judged = unblinded(sheet, verdict)
-    assert (wins([judged], "AREL"), judged["ours"].marked["untrue"]) == (1, ["c."])
-    assert [share_marked([judged["ours"]], mark) for mark in ("untrue", "caption")] == [0.5, 0]
+    assert (wins([judged], "ours", "person"), judged["ours"].marks) == (1, {2: MARKS[0]})
+    assert [share_marked([judged["ours"]], [mark]) for mark in MARKS[:2]] == [0.5, 0]
     with pytest.raises(ValueError, match="sheet 01"):
         unblinded(sheet, verdict | {"ranking": "BB"})
 
