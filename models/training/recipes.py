@@ -32,6 +32,7 @@ class AdapterRecipe:
         return self.learning_rate * min((step + 1) / self.warm_up, 1, (steps - step) / self.cool_down)
 
 
-WRITER = AdapterRecipe(rank=8, alpha=32, learning_rate=3e-4, frozen_layers=18, warm_up=6, cool_down=70)
-WRITER_STORIES = 400
+WRITER = AdapterRecipe(rank=8, alpha=32, learning_rate=3e-4, frozen_layers=18, warm_up=6, cool_down=60)
+WRITER_PATHLESS = 0.3
+WRITER_STORIES = 220
 """How many of the corpus's stories come before the mended drafts."""

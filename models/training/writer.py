@@ -2,27 +2,35 @@
 
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from models.training import recipes
-from models.training.corpus import MENDED, MODELS, STORIES, CorpusStory, read_corpus
+from models.training.corpus import MENDED, MODELS, STORIES, CorpusPhoto, CorpusStory, read_corpus
 from models.training.lora import train
 from models.training.packing import Lesson
 from vistdesk.method.write import prompts
+from vistdesk.method.write.prompts import Beat
 
 
 def lessons(story: CorpusStory) -> list[Lesson]:
     """Every request that the pipeline makes of the writer."""
-    brief, told = story.brief, [(photo.beat, photo.sentence) for photo in story.photos]
+    brief, told = story.brief, [(_beat(photo), photo.sentence) for photo in story.photos]
     found = [Lesson("title", prompts.title_prompt(brief, told), story.title)]
     for i, photo in enumerate(story.photos):
-        found.append(Lesson("sentence", prompts.sentence_prompt(brief, told[:i], photo.beat), photo.sentence))
+        found.append(Lesson("sentence", prompts.sentence_prompt(brief, told[:i], told[i][0]), photo.sentence))
         if len(photo.before) > 1:
             ideas = prompts.ideas_answer(photo.before, photo.after)
             found.append(Lesson("ideas", prompts.ideas_prompt(brief, photo.beat.number), ideas))
         if photo.bridge:
             found.append(Lesson("bridge", prompts.bridge_prompt(brief, told, photo.bridge[0]), photo.bridge[1]))
     return found
+
+
+def _beat(photo: CorpusPhoto) -> Beat:
+    """Some come without their path, as when the user has banned it."""
+    pathless = zlib.crc32(photo.sentence.encode()) % 100 < 100 * recipes.WRITER_PATHLESS
+    return replace(photo.beat, ideas=()) if pathless else photo.beat
 
 
 def in_order(paths: Sequence[Path]) -> list[CorpusStory]:
