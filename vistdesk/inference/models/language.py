@@ -12,6 +12,7 @@ from vistdesk.inference.runtime.llama import Llama
 from vistdesk.inference.runtime.vocabulary import Vocabulary
 from vistdesk.method.write.prompts import Draft, Request
 from vistdesk.system.folders import trained_model
+from vistdesk.text.meaning import Vectors
 
 
 def language_vocabulary(folder: Path) -> Vocabulary:
@@ -35,6 +36,9 @@ class AdapterWriter:
 
     def forget(self) -> None:
         self._decoder.forget()
+
+    def readings(self, answered: Sequence[tuple[str, str]]) -> list[Vectors]:
+        return together(self.model, [self._decoder.readings(answered)], self._interrupt)[0]
 
     def complete(self, requests: Sequence[Request], seed: int = 0) -> list[list[Draft]]:
         return together(self.model, [self._decoder.complete(requests, seed)], self._interrupt)[0]

@@ -6,9 +6,8 @@ attention mask lets each token see only its ancestors, so a shared prefix is com
 
 import random
 from collections.abc import Callable, Generator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from heapq import nlargest
-from operator import attrgetter
+from dataclasses import dataclass
+from math import exp
 from typing import Any, TypeVar
 
 import torch
@@ -16,14 +15,11 @@ import torch
 from vistdesk.inference.runtime.llama import Llama, Memory, Pass
 from vistdesk.inference.runtime.vocabulary import Vocabulary
 from vistdesk.method.write.prompts import Draft, Request
+from vistdesk.text.meaning import Vectors
 
-_TOP_K = 10
-_CHILDREN = 3
-"""The most branches that go on from one, so that a beam does not fill up with one sentence's variants."""
-_HOPELESS = 5.0
-"""A token is not tried if its log-probability is this far below the likeliest one's."""
-_BEHIND = 2.0
-"""A beam gives up when its merit is this far below that of a finished answer."""
+_TOP_K = 12
+_UNLIKELY = 2.5
+"""A token is not drawn if its log-probability, less its cost, is this far below the best one's."""
 _ROOT = -1
 
 _Next = Sequence[tuple[int, float]]
@@ -38,12 +34,8 @@ class _Branch:
     path: list[int]
     tokens: tuple[int, ...] = ()
     log_probability: float = 0.0
-    luck: float = 0.0
     text: str = ""
     finished: bool = False
-    merit: float = 0.0
-    rank: int = 0
-    """Of its first token, when there is no search."""
 
 
 @torch.inference_mode()
@@ -92,72 +84,66 @@ class Decoder:
         self._states: list[torch.Tensor] = []
 
     def complete(self, requests: Sequence[Request], seed: int = 0) -> Work[list[list[Draft]]]:
-        """Answer each request `count` times, up to the end of a line."""
-        paths = yield from self._read([request.prompt for request in requests])
+        """Answer each request `count` times, up to the end of a line. Equal answers come once."""
+        paths = yield from self._read([self._tokenizer.encode(request.prompt) for request in requests])
         chance = random.Random(seed)
-        live = [[_Branch(path)] for path in paths]
-        done: list[list[_Branch]] = [[] for _ in requests]
-        while any(live):
-            logits = yield torch.stack([self._states[b.path[-1]] for group in live for b in group])
-            top = logits.log_softmax(dim=-1).topk(_TOP_K)
-            rows = (list(zip(*row, strict=True)) for row in zip(top.indices.tolist(), top.values.tolist(), strict=True))
-            for request, group, ended in zip(requests, live, done, strict=True):
-                options = [(branch, next(rows)) for branch in group]
-                grown = self._searched(request, options, request.count - len(ended), chance)
-                group.clear()
-                for branch in grown:
-                    (ended if branch.finished or len(branch.tokens) == request.max_tokens else group).append(branch)
-                if request.cost and ended:
-                    enough = max(branch.merit for branch in ended) - _BEHIND
-                    group[:] = [branch for branch in group if branch.merit > enough]
-            yield from self._grow([(branch.path, branch.tokens[-1:]) for group in live for branch in group])
-        return [[_draft(branch) for branch in sorted(ended, key=lambda b: b.rank)] for ended in done]
+        branches = [[_Branch(path)] * request.count for request, path in zip(requests, paths, strict=True)]
+        while live := [
+            (r, i)
+            for r, group in enumerate(branches)
+            for i, branch in enumerate(group)
+            if not branch.finished and len(branch.tokens) < requests[r].max_tokens
+        ]:
+            ends = list(dict.fromkeys(branches[r][i].path[-1] for r, i in live))
+            top = (yield torch.stack([self._states[end] for end in ends])).log_softmax(dim=-1).topk(_TOP_K)
+            likeliest = dict(zip(ends, zip(top.indices.tolist(), top.values.tolist(), strict=True), strict=True))
+            for r, i in live:
+                options = list(zip(*likeliest[branches[r][i].path[-1]], strict=True))
+                branches[r][i] = self._next(requests[r], branches[r][i], options, chance if i else None)
+            grown = [branches[r][i] for r, i in live if requests[r].read or not branches[r][i].finished]
+            yield from self._grow([(branch.path, branch.tokens[-1:]) for branch in grown])
+        return [
+            [self._draft(request, branch) for branch in {branch.text: branch for branch in group}.values()]
+            for request, group in zip(requests, branches, strict=True)
+        ]
 
-    def _read(self, texts: Sequence[str]) -> Work[list[list[int]]]:
-        """Each text's path through the tree."""
-        prompts = [self._tokenizer.encode(text) for text in texts]
+    def readings(self, answered: Sequence[tuple[str, str]]) -> Work[list[Vectors]]:
+        """For each prompt and answer, the `reading` that it would have had as a draft."""
+        tokens = [(self._tokenizer.encode(prompt), self._tokenizer.encode(answer)) for prompt, answer in answered]
+        paths = yield from self._read([prompt + answer for prompt, answer in tokens])
+        return [self._reading(path, len(answer)) for path, (_, answer) in zip(paths, tokens, strict=True)]
+
+    def _read(self, prompts: Sequence[Sequence[int]]) -> Work[list[list[int]]]:
+        """Each prompt's path through the tree."""
         self._keep_only(prompts)
         paths: list[list[int]] = [[] for _ in prompts]
         yield from self._grow(list(zip(paths, prompts, strict=True)))
         return paths
 
-    def _searched(
-        self, request: Request, options: Sequence[tuple[_Branch, _Next]], width: int, chance: random.Random
-    ) -> list[_Branch]:
-        """The `width` branches that go on from these, each one token longer."""
-        if not (cost := request.cost):
-            return [
-                self._longer(request, branch, *likeliest[rank], rank=branch.rank + rank)
-                for branch, likeliest in options
-                for rank in range(1 if branch.tokens else width)
-            ]
-        ranked = []
-        for branch, likeliest in options:
-            children = [
-                self._longer(request, branch, token, value, luck=chance.gauss(0, request.noise))
-                for token, value in likeliest
-                if value > likeliest[0][1] - _HOPELESS
-            ]
-            priced = (replace(c, merit=c.log_probability + c.luck - cost(c.text)) for c in children)
-            ranked += nlargest(_CHILDREN if branch.tokens else width, priced, key=attrgetter("merit"))
-        return nlargest(width, ranked, key=attrgetter("merit"))
+    def _next(self, request: Request, branch: _Branch, options: _Next, chance: random.Random | None) -> _Branch:
+        """The branch with one more token: the best or, with `chance`, one that is drawn."""
+        children = [self._longer(branch, *option) for option in options[: _TOP_K if chance or request.cost else 1]]
+        merits = [child.log_probability - (request.cost(child.text) if request.cost else 0) for child in children]
+        best = max(merits)
+        if not chance:
+            return children[merits.index(best)]
+        weights = [exp((merit - best) / request.temperature) * (merit > best - _UNLIKELY) for merit in merits]
+        return chance.choices(children, weights)[0]
 
-    def _longer(
-        self, request: Request, branch: _Branch, token: int, log_probability: float, luck: float = 0.0, rank: int = 0
-    ) -> _Branch:
+    def _longer(self, branch: _Branch, token: int, log_probability: float) -> _Branch:
         tokens = (*branch.tokens, token)
-        text, end_of_line = self._tokenizer.decode(tokens), ""
-        if request.one_line:
-            text, end_of_line, _ = text.partition("\n")
-        return _Branch(
-            list(branch.path),
-            tokens,
-            branch.log_probability + log_probability,
-            branch.luck + luck,
-            " ".join(text.split()),
-            finished=bool(end_of_line) or token == self._tokenizer.end,
-            rank=rank,
-        )
+        text, end_of_line, _ = self._tokenizer.decode(tokens).partition("\n")
+        finished = bool(end_of_line) or token == self._tokenizer.end
+        total = branch.log_probability + log_probability
+        return _Branch(list(branch.path), tokens, total, " ".join(text.split()), finished)
+
+    def _draft(self, request: Request, branch: _Branch) -> Draft:
+        reading = self._reading(branch.path, len(branch.tokens)) if request.read else None
+        return Draft(branch.text, round(branch.log_probability / len(branch.tokens), 4), branch.finished, reading)
+
+    def _reading(self, path: Sequence[int], length: int) -> Vectors:
+        halfway = torch.stack([self._states[node][1] for node in path[-length:]])
+        return torch.cat([halfway.mean(0), halfway[-1]]).cpu().numpy()
 
     def _grow(self, extensions: Sequence[tuple[list[int], Sequence[int]]]) -> Work[None]:
         """Extend each path by its tokens, and run the model over those that the tree did not hold."""
@@ -198,7 +184,3 @@ class Decoder:
         kept = list(moved)[1:]
         self._nodes, self._states = nodes, [self._states[node] for node in kept]
         self._memory.keep(kept)
-
-
-def _draft(branch: _Branch) -> Draft:
-    return Draft(branch.text, round(branch.log_probability / len(branch.tokens), 4), branch.finished)

@@ -109,10 +109,10 @@ class Llama:
         return self._embeddings[tokens].float()
 
     def logits(self, states: torch.Tensor) -> torch.Tensor:
-        return torch.cat([words(states) for words in self._words], 1)
+        return torch.cat([words(states[:, 0].contiguous()) for words in self._words], 1)
 
     def run(self, passes: Sequence[Pass]) -> list[torch.Tensor]:
-        """The last states of each pass's new tokens, which `logits` reads."""
+        """For each pass's new tokens, their last states and, beside those, their states halfway up the stack."""
         heads, kv_heads = self._heads, self._kv_heads
         ends = list(accumulate(len(one.vectors) for one in passes))
         spans = [slice(end - len(one.vectors), end) for one, end in zip(passes, ends, strict=True)]
@@ -121,6 +121,8 @@ class Llama:
         angles = torch.cat([one.positions for one in passes])[:, None, None] * self._frequencies
         turns = torch.complex(angles.cos(), angles.sin())
         for index, layer in enumerate(self._layers):
+            if index == len(self._layers) // 2:
+                halfway = spread(units(vectors, self._least), self._hadamard)
             qkv = layer.qkv(units(vectors, self._least)).view(len(vectors), -1, self._width)
             if self._turns[index]:
                 qkv.view(torch.complex64)[:, : heads + kv_heads].mul_(turns)
@@ -134,7 +136,7 @@ class Llama:
             gate, up = layer.gate_up(units(vectors, self._least)).chunk(2, 1)
             rows, scale = bounded(spread(silu(gate).mul_(up), self._hadamard))
             vectors.addcmul_(layer.down(rows), scale)
-        states = units(vectors, self._least)
+        states = torch.stack([units(vectors, self._least), halfway], 1)
         return [states[span] for span in spans]
 
     def _attention(self, one: Pass) -> Callable[[int, torch.Tensor], torch.Tensor]:

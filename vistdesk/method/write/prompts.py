@@ -5,8 +5,10 @@ training and decoding both compute the shared part once. Changing a word here me
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
+
+from vistdesk.text.meaning import Vectors
 
 Kind = Literal["photo", "about", "sight", "time", "detail", "idea"]
 _KINDS: dict[Kind, str] = {
@@ -98,14 +100,12 @@ class Request:
     prompt: str
     max_tokens: int
     count: int = 1
+    """The first answer takes the best token each time, and the others are sampled."""
     cost: Callable[[str], float] | None = None
-    """With this, `count` beams search for the answers whose log-probability, less their cost, is highest.
-
-    Without it, answer i starts with the i-th likeliest token and goes on greedily.
-    """
-    noise: float = 0.0
-    """How much chance adds to each token of a beam, in nats."""
-    one_line: bool = True
+    """What speaks against an answer or the start of one, in nats. It is taken from the log-probability."""
+    temperature: float = 0.8
+    read: bool = False
+    """Whether the drafts need their `reading`."""
 
 
 @dataclass(frozen=True)
@@ -117,6 +117,8 @@ class Draft:
     """The model's mean log-probability for each token."""
     finished: bool = True
     """False if the token limit cut it off."""
+    reading: Vectors | None = field(default=None, compare=False, repr=False)
+    """What the model made of it, halfway up its layers: the mean over its tokens, and the state at its end."""
 
 
 Told = Sequence[tuple[Beat, str]]
