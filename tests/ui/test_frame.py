@@ -85,13 +85,19 @@ def test_the_window_fits_a_small_screen_in_every_view(user, home):
     user.click(user.window.header.again)
     for view in ("Ctrl+3", "Ctrl+2", "Ctrl+1"):
         user.press(view)
-        for width in range(1280, 719, -40):  # as a drag does, while the window makes room
-            user.window.resize(width, 660)
-            user.until(lambda: user.window.minimumWidth() < user.window.width() - 40)
+        user.window.resize(720, 660)
+        user.until(lambda: user.window.minimumSizeHint().width() <= 720)
         assert user.window.size().toTuple() == (720, 660)
     assert user.window.sidebar.isHidden()
     user.click(user.window.header.library)
     assert user.window.sidebar.isVisible()
+
+
+def test_a_narrow_window_keeps_its_width_when_a_story_begins(start, album):
+    user = start(size=(800, 660))
+    user.drop(album(2))
+    user.generate()
+    assert user.window.width() == 800
 
 
 def test_help_has_a_guide_and_the_keys(user):

@@ -45,7 +45,7 @@ def open_copy(copy: Path, turns: int, side: int = DISPLAY_SIZE) -> Image.Image:
 
 
 def open_photo(photo: Photo, copies: Path, side: int = DISPLAY_SIZE) -> Image.Image:
-    """As `open_copy`, and also cropped and brightened as the user asked. Whatever shows a photo comes by here."""
+    """As `open_copy`, and also cropped and brightened as the user asked."""
     left, top, right, bottom = photo.crop.box if photo.crop else WHOLE
     picture = open_copy(copies / photo.copy, photo.turns, ceil(side / min(right - left, bottom - top)))
     picture = as_edited(picture, photo)

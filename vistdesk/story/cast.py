@@ -8,6 +8,16 @@ from dataclasses import dataclass
 _TELLER = frozenset(["me", "i", "myself"])
 _LEADING = frozenset("my our her his their the a an".split())
 _PLURALS = {"children": "child", "grandchildren": "grandchild", "wives": "wife", "babies": "baby", "puppies": "puppy"}
+_SEXES = {
+    "her": frozenset(
+        "wife mother mom mum mama daughter sister aunt auntie niece grandma grandmother granny granddaughter "
+        "girlfriend fiancée bride".split()
+    ),
+    "his": frozenset(
+        "husband father dad papa son brother uncle nephew grandpa grandfather grandad grandson boyfriend fiancé "
+        "groom".split()
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -22,7 +32,7 @@ class Person:
 def cast_of(people: str) -> tuple[Person, ...]:
     """Read "our daughter Emma, her cousins Mia and Zoe", or "Emma (our daughter), Lina (me)"."""
     cast: dict[str, Person] = {}
-    anchor = ""  # whom "her" and "his" point to
+    anchors: list[Person] = []  # those who are not known by another
     for part in re.split(r"[,;、，](?![^(]*\))", people):
         shared = ""
         for words in re.split(r"(?:^|\s)(?:and|&)\s(?![^(]*\))", part):
@@ -32,10 +42,11 @@ def cast_of(people: str) -> tuple[Person, ...]:
             if relation.endswith((*_PLURALS, "s")) and not relation.endswith("ss") and name in part[: -len(name)]:
                 relation = shared = _singular(relation)
             first, _, rest = (relation or shared).partition(" ")
-            if first in ("her", "his") and anchor:
-                relation = f"{anchor}'s {rest}"
-            else:
-                relation, anchor = relation or shared, name
+            relation = relation or shared
+            if first not in _SEXES:
+                anchors.append(Person(name, relation, teller))
+            elif owner := _owner(first, anchors, list(cast.values())):
+                relation = f"{owner.name}'s {rest}"
             cast.setdefault(name, Person(name, relation, teller))
     return tuple(cast.values())
 
@@ -68,6 +79,17 @@ def present(
         there = [person for person in cast if _words(person.name) in map(_words, ticked)]
         there += [person for name, person in zip(tagged, in_file, strict=True) if name in ticked]
     return tuple(person for person in dict.fromkeys([*cast, *in_file]) if person in there)
+
+
+def _owner(pronoun: str, anchors: Sequence[Person], everyone: Sequence[Person]) -> Person | None:
+    """Whom "her" or "his" points to: the last anchor that it may fit, or else the last person that it does."""
+
+    def pronouns(person: Person) -> set[str]:
+        words = re.findall(r"\w+", f"{person.relation} {person.name}".lower())
+        return {each for each, kin in _SEXES.items() if kin.intersection(words)}
+
+    fitting = [p for p in everyone if pronouns(p) == {pronoun}] + [p for p in anchors if pronouns(p) <= {pronoun}]
+    return next((person for person in reversed(fitting) if not person.teller), None)
 
 
 def _recognised(name: str, tagged: Sequence[str], cast: Sequence[Person]) -> Person:

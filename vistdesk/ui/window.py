@@ -39,6 +39,7 @@ from vistdesk.ui.widgets.notices import Activity, Banner, DropTargets, Invitatio
 from vistdesk.ui.widgets.pictures import Pictures
 from vistdesk.ui.widgets.theme import apply_theme, boxed, column, plain_label, quiet_button, row
 
+_NARROWEST = 720
 _ROOM_FOR_ALL, _ROOM_FOR_LIBRARY = 1600, 1100
 """In a narrower window, the library makes way for the graph, and in one narrower still for the story."""
 
@@ -51,6 +52,7 @@ class Window(QMainWindow):
         super().__init__()
         self.setWindowTitle("vistdesk")
         self.setAcceptDrops(True)
+        self.setMinimumWidth(_NARROWEST)
         self.session = session
         self.importer = Importer(session, self)
         self._pictures = pictures = Pictures(lambda photo, side: open_photo(photo, session.library.copies, side), self)
@@ -86,9 +88,9 @@ class Window(QMainWindow):
         for button in (self.add, self.choose):
             button.setObjectName("tile")
         strip = row(
-            self.filmstrip, column(row(self.add, self.choose, spacing=8), None, margins=(0, 5, 0, 0)), None, spacing=4
+            self.filmstrip, column(row(self.add, self.choose, spacing=4), None, margins=(0, 5, 0, 0)), None, spacing=4
         )
-        bar = boxed(row(strip, self.length, spacing=24, margins=(34, 8, 24, 0), wide=strip), "controls")
+        bar = boxed(row(strip, self.length, spacing=16, margins=(34, 8, 24, 0), wide=strip), "controls")
         self._pages.addWidget(self.invitation)
         self._pages.addWidget(boxed(column(self.header, self._views, bar, wide=self._views)))
         main = column(self.banner, self._pages, wide=self._pages)
@@ -186,9 +188,11 @@ class Window(QMainWindow):
 
     def toggle_library(self) -> None:
         self.sidebar.setHidden(not self.sidebar.isHidden())
+        self.resize(max(self.width(), self.centralWidget().minimumSizeHint().width()), self.height())
 
     def find_story(self) -> None:
-        self.sidebar.show()
+        if self.sidebar.isHidden():
+            self.toggle_library()
         self.sidebar.search.setFocus()
         self.sidebar.search.selectAll()
 

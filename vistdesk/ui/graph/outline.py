@@ -12,9 +12,9 @@ from vistdesk.story.graph import Node
 from vistdesk.story.value import Chapter, Moment
 from vistdesk.ui.graph.scene import LabelItem, NodeItem, PictureItem, bridge_nodes, owner_facts
 from vistdesk.ui.widgets.pictures import Pictures
-from vistdesk.ui.widgets.theme import colours
+from vistdesk.ui.widgets.theme import colours, evenly_across
 
-_NARROWEST, _WIDEST, _GUTTER, _GAP, _PICTURE_HEIGHT, _PIXELS = 230, 340, 30, 5, 112, 14
+_NARROWEST, _WIDEST, _GUTTER, _GAP, _PICTURE_HEIGHT, _PIXELS = 170, 340, 26, 5, 112, 14
 _NAMES = {"before": "Before", "caption": "Shows", "after": "After", "bridge": "Link"}
 
 
@@ -37,7 +37,7 @@ def draw_outline(
 ) -> list[NodeItem]:
     """The `opened` photo shows its other ideas too, and those that are `bridged` the idea of their bridge."""
     scene.clear()
-    across = max(room // (_NARROWEST + _GUTTER), 1)
+    across = evenly_across(len(chapter.moments), room // (_NARROWEST + _GUTTER))
     width = min(room // across - _GUTTER, _WIDEST)
     nodes, row_top, bottom = [], 0.0, 0.0
     for place, moment in enumerate(chapter.moments):
@@ -54,7 +54,7 @@ def draw_outline(
             corner += QPointF(0, item.shape().boundingRect().height() + _GAP)
         nodes += [item for item in parts if isinstance(item, NodeItem)]
         bottom = max(bottom, corner.y())
-    scene.setSceneRect(QRectF(-24, -8, room, bottom + 12))
+    scene.setSceneRect(QRectF(-20, -8, room, bottom + 12))
     return nodes
 
 

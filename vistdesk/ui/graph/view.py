@@ -141,7 +141,10 @@ class GraphView(QWidget):
 
     def _toggle_ideas(self, photo: str) -> None:
         self._session.select(photo)
-        self.open_ideas("" if photo == self._opened else photo)
+        self._opened = "" if photo == self._opened else photo
+        self._show_session()
+        if not self._opened:
+            self._reveal()
 
     def _switch(self, full: bool) -> None:
         self.canvas.zooms = full

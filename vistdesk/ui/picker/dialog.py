@@ -212,6 +212,7 @@ class PickerDialog(QDialog):
     def _enlarge(self, enlarged: bool) -> None:
         """The album becomes one row, below the photo in hand."""
         self.enlarged.setVisible(enlarged)
+        self.picks.setVisible(not enlarged)
         self.album.setWrapping(not enlarged)
         self.album.setMaximumHeight(_CELL.height() + 12 if enlarged else self.maximumHeight())
         self.album.setFocus()

@@ -135,6 +135,9 @@ class Session(QObject):
                 return
             if not story.settled and (rewrites or self.story.settled):
                 request = request or story.is_begun
+            last = story.moments[-1]
+            if last.bridge and last.photo.id != self.story.moments[-1].photo.id:
+                self.noted.emit("Your linking sentence is put by until a photo follows this one again.")
             state = _State(story, request, typing=gesture is not None)
             key = None if gesture is None else (self.story_id, name, gesture)
             self.history.do(name, partial(self._swap, self.story_id), state, key)

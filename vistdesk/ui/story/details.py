@@ -17,7 +17,7 @@ from vistdesk.ui.widgets.chips import Chip, Chips
 from vistdesk.ui.widgets.editor import Editor
 from vistdesk.ui.widgets.theme import column, named, plain_label, row
 
-_ABOUT = "What the photos don’t show, such as: Maya turned 30. It rained until noon, and we missed the last tram."
+_ABOUT = "Such as: Maya turned 30. We missed the last tram."
 _OCCASION = "Such as a birthday picnic"
 _MOST_OFFERED = 6
 
@@ -30,6 +30,7 @@ class Details(QFrame):
         self._offered: dict[str, Person] = {}
         self.about = Editor("field", "About this day", _ABOUT, may_be_empty=True, lines=3)
         self.left = plain_label("hint")
+        self.left.setMinimumWidth(1)
         self.people = _line("Who", "Such as my sister Maya, her son Leo", MAX_PEOPLE)
         self.place, self.occasion = _line("Where", "Such as Lisbon"), _line("Occasion", _OCCASION)
         self.cast, self.occasions = Chips(), Chips()
@@ -85,7 +86,7 @@ class Details(QFrame):
         settings = story.settings
         self.about.show_text(settings.about)
         left = MAX_ABOUT - len(settings.about)
-        self.left.setText(f"{left} characters left" if left < MAX_ABOUT / 3 else "" if settings.about else "Optional")
+        self.left.setText(f"{left} characters left" if left < MAX_ABOUT / 3 else "What the photos don’t show")
         for name, line in self._lines.items():
             if " ".join(line.text().split()) != getattr(settings, name):
                 line.setText(getattr(settings, name))

@@ -4,14 +4,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
-from vistdesk.album.photo import Photo
 from vistdesk.album.pick.picks import MAX_COMPANIONS
-from vistdesk.story.chapters import dateline
-from vistdesk.story.stretch import sentences
-from vistdesk.story.value import Story
+from vistdesk.export.document import Document, Passage, document_of
 from vistdesk.ui.state.session import Session
 from vistdesk.ui.widgets.pictures import PictureBox, Pictures
-from vistdesk.ui.widgets.theme import column, named, plain_label, row
+from vistdesk.ui.widgets.theme import column, evenly_across, named, plain_label, row
 
 _NARROWEST, _WIDEST, _GAP, _MARGIN = 230, 420, 24, 40
 
@@ -19,22 +16,22 @@ _NARROWEST, _WIDEST, _GAP, _MARGIN = 230, 420, 24, 40
 class Card(QWidget):
     clicked = Signal(str)
 
-    def __init__(self, pictures: Pictures, photos: tuple[Photo, ...], width: int) -> None:
-        """The first photo has the words, and the others are its companions."""
+    def __init__(self, pictures: Pictures, passage: Passage, width: int) -> None:
         super().__init__()
-        self._photo = photos[0].id
-        boxes = [PictureBox(pictures) for _ in photos]
+        self._photo = passage.picture.photo.id
         room, side = QSize(width, width * 2 // 3), (width - 8) // MAX_COMPANIONS
-        boxes[0].show_photo(photos[0], room)
-        for box, photo in zip(boxes[1:], photos[1:], strict=True):
-            box.show_photo(photo, QSize(side, side * 2 // 3))
-        (shelf := QWidget()).setLayout(column(None, boxes[0]))
+        first, *beside = (PictureBox(pictures) for _ in passage.pictures)
+        first.show_photo(passage.picture.photo, room)
+        for box, picture in zip(beside, passage.companions, strict=True):
+            box.show_photo(picture.photo, QSize(side, side * 2 // 3))
+        (shelf := QWidget()).setLayout(column(None, first))
         shelf.setFixedHeight(room.height())
+        label = [plain_label("hint", passage.label, wrap=True)] if passage.label else []
         self.words = plain_label("paragraph", wrap=True)
         self.setFixedWidth(width)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip("Click to edit")
-        self.setLayout(column(shelf, row(*boxes[1:], None, spacing=4), self.words, None, spacing=6))
+        self.setLayout(column(shelf, row(*beside, None, spacing=4), *label, self.words, None, spacing=4))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
@@ -66,27 +63,30 @@ class ReadingView(QScrollArea):
             return
         room = self.width() - 2 * _MARGIN + _GAP
         longest = max(len(chapter.moments) for chapter in story.chapters)
-        rows = -(-longest // max(room // (_NARROWEST + _GAP), 1))
-        across = -(-longest // rows)  # so that the rows are evenly full
-        width = min(room // across - _GAP, _WIDEST if rows == 1 else _NARROWEST * 5 // 4) // 10 * 10
-        built = story.photos, [(chapter.heading.text, chapter.photos) for chapter in story.chapters], across, width
-        if built != self._built:
+        across = evenly_across(longest, room // (_NARROWEST + _GAP))
+        width = min(room // across - _GAP, _WIDEST if across == longest else _NARROWEST * 5 // 4) // 10 * 10
+        document = document_of(story, self._session.library.copies)
+        headings = [(part.heading, part.dateline, len(part.passages)) for part in document.parts]
+        labels = [document.dateline, document.dedication, *(passage.label for passage in document.passages)]
+        if (built := (story.photos, headings, labels, across, width)) != self._built:
             self._built = built
-            self._build(story, across, width)
-        told = sentences(story)
-        for place, card in enumerate(self.cards):
-            card.words.setText(" ".join(sentence.text for sentence in told if sentence.photo == place))
+            self._build(document, across, width)
+        for card, passage in zip(self.cards, document.passages, strict=True):
+            card.words.setText(passage.text)
 
-    def _build(self, story: Story, across: int, width: int) -> None:
+    def _build(self, document: Document, across: int, width: int) -> None:
+        def say(**lines: str) -> None:
+            for style, text in lines.items():
+                if text:
+                    page.addWidget(plain_label(style, text, wrap=True))
+
         page, self.cards = column(spacing=8), []
-        for chapter in story.chapters:
-            if when := dateline(chapter.photos):
-                page.addWidget(plain_label("dateline", when))
-            if len(story.chapters) > 1:
-                page.addWidget(plain_label("heading", chapter.heading.text, wrap=True))
+        say(dateline=document.dateline, lead=document.dedication)
+        for part in document.parts:
+            say(heading=part.heading, hint=part.dateline)
             grid = QGridLayout(horizontalSpacing=_GAP, verticalSpacing=14)
-            for place, moment in enumerate(chapter.moments):
-                self.cards.append(card := Card(self._pictures, (moment.photo, *moment.companions), width))
+            for place, passage in enumerate(part.passages):
+                self.cards.append(card := Card(self._pictures, passage, width))
                 card.clicked.connect(self.edit_asked)
                 grid.addWidget(card, *divmod(place, across))
             grid.setColumnStretch(across, 1)

@@ -68,7 +68,7 @@ class Activity(QWidget):
             self.cancel.setObjectName("chip")
             self.bar.setFixedWidth(140)
             self.label.setMinimumWidth(1)
-            self.setLayout(row(self.label, self.bar, self.cancel, spacing=12))
+            self.setLayout(row(None, self.label, self.bar, self.cancel, spacing=12))
         else:
             words = column(None, self.label, self.bar, None, spacing=6)
             self.setLayout(row(words, self.cancel, spacing=12, wide=words))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
+from math import ceil
 from string import Template
 from typing import TypeVar
 
@@ -146,6 +147,11 @@ def column(
     *parts: QWidget | QLayout | None, spacing: int = 0, margins: Margins = (0, 0, 0, 0), wide: object = ...
 ) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing, margins, wide)
+
+
+def evenly_across(count: int, most: int) -> int:
+    """How many to put in a row, so that the fewest rows are evenly full."""
+    return ceil(count / ceil(count / max(most, 1)))
 
 
 def boxed(layout: QLayout, style: str = "") -> QFrame:
