@@ -78,7 +78,7 @@ def _is_modest(moment: Moment) -> bool:
     ideas += [rival.idea for rival in bridge.rivals] if bridge else []
     return (
         len(moment.companions) <= MAX_COMPANIONS
-        and len(ideas) <= _MOST_IDEAS
+        and max(len(ideas), len(moment.people or ()), len(moment.photo.people)) <= _MOST_IDEAS
         and len({idea.side for idea in steering.pinned}) == len(steering.pinned)
         and max(map(len, (*ideas, moment.note, moment.caption.text))) <= 2 * MAX_DETAIL
         and max(len(moment.sentence.text), len(bridge.sentence.text) if bridge else 0) <= MAX_SENTENCE

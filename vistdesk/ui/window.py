@@ -188,7 +188,8 @@ class Window(QMainWindow):
 
     def toggle_library(self) -> None:
         self.sidebar.setHidden(not self.sidebar.isHidden())
-        self.resize(max(self.width(), self.centralWidget().minimumSizeHint().width()), self.height())
+        needed = self._pages.minimumSizeHint().width() + self.sidebar.isVisible() * self.sidebar.width()
+        self.resize(max(self.width(), needed), self.height())
 
     def find_story(self) -> None:
         if self.sidebar.isHidden():

@@ -148,8 +148,10 @@ class GraphView(QWidget):
 
     def _switch(self, full: bool) -> None:
         self.canvas.zooms = full
-        for part in (self._legend, self.weights, *self._zooms):
-            part.setVisible(full)
+        self._legend.setVisible(full)
+        self.weights.setVisible(full)
+        for action in self._zooms:
+            action.setVisible(full)
         self._others.setVisible(not full)
         self._show_session()
         self._reveal()

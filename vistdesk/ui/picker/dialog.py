@@ -39,7 +39,7 @@ from vistdesk.ui.state.background import Task
 from vistdesk.ui.widgets.pictures import Pictures, paint_badge
 from vistdesk.ui.widgets.theme import boxed, colours, column, named, plain_label, quiet_button, row
 
-_PICK_CELL, _CELL = QSize(134, 122), QSize(132, 112)
+_PICK_CELL, _CELL = QSize(134, 122), QSize(128, 110)
 
 
 class _Tiles(QListView):

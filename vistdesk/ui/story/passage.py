@@ -166,7 +166,7 @@ class Passage(QWidget):
     def _tick(self, name: str) -> None:
         names = [chip.key for chip in self.people.chips if chip.ticked != (chip.key == name)]
         self._session.select(self.photo)
-        self._session.edit_photo("Tick Person", partial(edits.with_people, names=names))
+        self._session.edit("Tick Person", partial(edits.with_people, photo=self.photo, names=names))
 
     def _type(self, name: str, change: Callable[[Story, str, str], Story], text: str) -> None:
         self._session.edit(name, lambda story: change(story, self.photo, text), gesture=self.photo)

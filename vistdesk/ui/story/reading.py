@@ -84,7 +84,9 @@ class ReadingView(QScrollArea):
         say(dateline=document.dateline, lead=document.dedication)
         for part in document.parts:
             say(heading=part.heading, hint=part.dateline)
-            grid = QGridLayout(horizontalSpacing=_GAP, verticalSpacing=14)
+            grid = QGridLayout()
+            grid.setHorizontalSpacing(_GAP)
+            grid.setVerticalSpacing(14)
             for place, passage in enumerate(part.passages):
                 self.cards.append(card := Card(self._pictures, passage, width))
                 card.clicked.connect(self.edit_asked)

@@ -83,6 +83,8 @@ class StoryView(QScrollArea):
     def _show_session(self) -> None:
         story, progress = self._session.story, self._session.progress
         self._arrange([moment.photo.id for moment in story.moments] if story else [])
+        if self._wanted and self._wanted[1] != self._session.photo:
+            self._let_go()
         if not story:
             return
         margin = max(_MARGIN, (self.width() - _WIDEST) // 2)
@@ -162,7 +164,7 @@ class StoryView(QScrollArea):
         self._wanted = None
 
     def _scroll(self) -> None:
-        if self._wanted and self._wanted[0] < len(self._slots) and self._wanted[1] == self._session.photo:
+        if self._wanted and self._wanted[0] < len(self._slots):
             slot, bar = self._slots[self._wanted[0]], self.verticalScrollBar()
             top, bottom = slot.y() - 12, slot.y() + slot.height() + 12
             bar.setValue(min(max(bar.value(), bottom - self.viewport().height()), top))
