@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -29,6 +29,10 @@ SCALE = 3
 """At which a letter's strokes are wide enough to have their true colour."""
 TEXT, ICON = 4.5, 3.0
 """The least ratios of WCAG 2, level AA."""
+
+
+def past_its_icon(box, row):
+    return box.adjusted(2 if row.data(Qt.ItemDataRole.DecorationRole) is None else box.height() + 8, 2, -2, -2)
 
 
 def controls(top):
@@ -56,7 +60,7 @@ def controls(top):
         elif isinstance(view := widget.parent(), QAbstractItemView) and widget is view.viewport():
             model, root = view.model(), view.rootIndex()
             rows = [model.index(row, 0, root) for row in range(model.rowCount(root))]
-            boxes = [(row.data(), view.visualRect(row).adjusted(2, 2, -2, -2), TEXT) for row in rows]
+            boxes = [(row.data(), past_its_icon(view.visualRect(row), row), TEXT) for row in rows]
             parts = [box for box in boxes if whole.contains(box[1]) and "photos" not in view.accessibleName().lower()]
         yield from (
             (name, QRect(widget.mapTo(top, box.topLeft()), box.size()), least) for name, box, least in parts if name
