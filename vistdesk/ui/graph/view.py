@@ -141,12 +141,17 @@ class GraphView(QWidget):
 
     def _toggle_ideas(self, photo: str) -> None:
         self._session.select(photo)
-        self.open_ideas("" if photo == self._opened else photo)
+        self._opened = "" if photo == self._opened else photo
+        self._show_session()
+        if not self._opened:
+            self._reveal()
 
     def _switch(self, full: bool) -> None:
         self.canvas.zooms = full
-        for part in (self._legend, self.weights, *self._zooms):
-            part.setVisible(full)
+        self._legend.setVisible(full)
+        self.weights.setVisible(full)
+        for action in self._zooms:
+            action.setVisible(full)
         self._others.setVisible(not full)
         self._show_session()
         self._reveal()
