@@ -9,7 +9,7 @@ from pathlib import Path
 
 from models.training.corpus import MODELS
 
-NAMES = ("vocabulary", "pmi", "knowledge", "scorer", "graph", "writer")
+NAMES = ("vocabulary", "pmi", "knowledge", "scorer", "graph", "writer", "ranker")
 """Each is a module here and a folder of models/. The graph layers read the word statistics, and so come after."""
 _START, _END = "<!-- Figures, written from training.json -->", "<!-- End of figures -->"
 

@@ -36,3 +36,7 @@ WRITER = AdapterRecipe(rank=8, alpha=32, learning_rate=3e-4, frozen_layers=18, w
 WRITER_PATHLESS = 0.3
 WRITER_STORIES = 220
 """How many of the corpus's stories come before the mended drafts."""
+
+RANKER_RIDGE = 30000.0
+"""On features of unit variance."""
+RANKER_FOLDS = 5

@@ -56,13 +56,12 @@ def decoder(model):
     return Alone(model)
 
 
-def plainly(llama, prompt, rank, limit):
+def plainly(llama, prompt, limit):
     tokens, scores = Letters().encode(prompt), []
     while len(scores) < limit and not (scores and tokens[-1] < 2):
         values, order = llama(torch.tensor([tokens])).logits[0, -1].log_softmax(0).sort(descending=True)
-        choice = 0 if scores else rank
-        tokens.append(int(order[choice]))
-        scores.append(float(values[choice]))
+        tokens.append(int(order[0]))
+        scores.append(float(values[0]))
     return " ".join(Letters().decode(tokens[len(prompt) :]).split()), sum(scores) / len(scores), tokens[-1] < 2
 
 
@@ -70,27 +69,35 @@ def test_branches_and_a_reused_cache_give_what_plain_decoding_gives(llama, decod
     rounds = [["the cat:", "the cow:", "a dog:", "the"], ["a dog: ran", "the cow:"], ["Zebra:"], ["Zebra:"]]
     for prompts in rounds:
         for prompt, drafts in zip(prompts, decoder.complete([Request(p, 8, 3) for p in prompts]), strict=True):
-            for rank, draft in enumerate(drafts):
-                text, score, finished = plainly(llama, prompt, rank, 8)
-                assert (draft.text, draft.score, draft.finished) == (text, pytest.approx(score, abs=1e-3), finished)
+            text, score, finished = plainly(llama, prompt, 8)
+            first = drafts[0]
+            assert (first.text, first.score, first.finished) == (text, pytest.approx(score, abs=1e-3), finished)
 
 
-def test_a_search_follows_the_seed(decoder):
+def test_samples_follow_the_seed_and_come_once(decoder):
     def texts(seed):
-        return [draft.text for draft in decoder.complete([Request("the cat:", 8, 4, lambda text: 0, 0.9)], seed)[0]]
+        return [draft.text for draft in decoder.complete([Request("the cat:", 8, 6)], seed)[0]]
 
     assert texts(1) == texts(1) != texts(2)
-    assert len(set(texts(1))) > 1
+    assert len(set(texts(1))) == len(texts(1)) > 1
 
 
-def test_a_search_avoids_what_is_costly_and_reports_the_models_own_score(llama, decoder):
-    free = decoder.complete([Request("the cat:", 6, 4, lambda text: 0)])[0][0]
-    letter = free.text[0]
+def test_drafts_avoid_what_is_costly_and_report_the_models_own_score(llama, decoder):
+    letter = plainly(llama, "the cat:", 6)[0][0]
     drafts = decoder.complete([Request("the cat:", 6, 4, lambda text: 100 * text.count(letter))])[0]
     assert drafts
     assert not [draft for draft in drafts if letter in draft.text]
-    (narrow,) = decoder.complete([Request("the cat:", 6, 1, lambda text: 0)])[0]
-    assert (narrow.text, narrow.score) == pytest.approx(plainly(llama, "the cat:", 0, 6)[:2], abs=1e-3)
+    (narrow,) = decoder.complete([Request("the cat:", 6, 1, lambda text: 5)])[0]
+    assert (narrow.text, narrow.score) == pytest.approx(plainly(llama, "the cat:", 6)[:2], abs=1e-3)
+
+
+def test_a_drafts_reading_is_the_halfway_state_that_training_reads(llama, decoder):
+    ((draft,),) = decoder.complete([Request("the cat:", 3, read=True)])
+    tokens = llama.generate(torch.tensor([Letters().encode("the cat:")]), max_new_tokens=3, eos_token_id=[0, 1])
+    halfway = torch.nn.functional.normalize(llama(tokens, output_hidden_states=True).hidden_states[1][0, 8:])
+    assert draft.reading == pytest.approx(torch.cat([halfway.mean(0), halfway[-1]]).numpy(), abs=1e-4)
+    (again,) = decoder.run(decoder.decoder.readings([("the cat:", Letters().decode(tokens[0, 8:].tolist()))]))
+    assert again == pytest.approx(draft.reading, abs=1e-4)
 
 
 @pytest.mark.parametrize("steps", range(4))
@@ -99,13 +106,13 @@ def test_an_interrupted_decoder_answers_the_next_request_rightly(llama, model, s
     decoder = Alone(model, lambda: 1 / next(fuse))
     with pytest.raises(ZeroDivisionError):
         decoder.complete([Request("the cat:", 8, 3)])
-    assert decoder.complete([Request("the cat:", 8)])[0][0].text == plainly(llama, "the cat:", 0, 8)[0]
+    assert decoder.complete([Request("the cat:", 8)])[0][0].text == plainly(llama, "the cat:", 8)[0]
 
 
 def test_decoders_that_run_together_answer_as_each_does_alone(llama, model):
     asked = [("the cat:", 8), ("Zebra:", 2), ("a dog: ran", 5)]
     answers = together(model, [Decoder(model, Letters()).complete([Request(*each)]) for each in asked])
-    assert [draft.text for ((draft,),) in answers] == [plainly(llama, prompt, 0, limit)[0] for prompt, limit in asked]
+    assert [draft.text for ((draft,),) in answers] == [plainly(llama, prompt, limit)[0] for prompt, limit in asked]
 
 
 def test_packed_lessons_have_the_losses_of_separate_ones(llama):

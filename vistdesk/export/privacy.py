@@ -77,8 +77,10 @@ def _moment(story: Story, moment: Moment) -> Moment:
     """Without what the user overruled or deleted."""
     photo, bridge, about = moment.photo, moment.bridge, bool(story.settings.about)
     evidence = evidence_of(moment)
-    if bridge and moment.gap != "deleted" and moment is not story.moments[-1]:
-        idea = bridge.idea if bridge.sentence.edited is None else ""
+    tells_about = bool(bridge and any(rival.idea == bridge.idea and rival.source == "about" for rival in bridge.rivals))
+    private = tells_about and not is_bridged(story, photo.id)
+    if bridge and moment.gap != "deleted" and moment is not story.moments[-1] and not private:
+        idea = bridge.idea if bridge.sentence.edited is None and not tells_about else ""
         rivals = tuple(rival for rival in bridge.rivals if rival.source in _COMMON_SOURCES or rival.idea == idea)
         sentence = _kept(bridge.sentence, about and is_bridged(story, photo.id))
         bridge = replace(bridge, idea=idea, rivals=rivals, sentence=sentence, chosen=idea and bridge.chosen)

@@ -24,6 +24,7 @@ from vistdesk.inference.models.remembering import RememberingCaptioner
 from vistdesk.method.protocols import Captioner, Chat, Models
 from vistdesk.method.see.lexicon import shipped_lexicon
 from vistdesk.method.write.large import LargeWriter
+from vistdesk.method.write.ranker import Ranker
 from vistdesk.method.write.small import SmallWriter
 from vistdesk.method.write.tasks import Writer
 from vistdesk.system.errors import VistdeskError, is_out_of_memory
@@ -91,6 +92,7 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
                 captioner = SmolVlmCaptioner(folders[CAPTIONER], prepared("captioner", CAPTIONER), interrupt)
             if "writer" not in chats:
                 small = AdapterWriter(folders[LANGUAGE], prepared("language", LANGUAGE, trained["writer"]), interrupt)
+        image_text = load_siglip(folders[SIGLIP], kernel, interrupt)
         own_embedder = _embedder(folders[EMBEDDER], device=kernel.device)
     except Exception as error:  # safetensors and tokenizers raise nothing narrower
         if is_out_of_memory(error):
@@ -102,13 +104,13 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
         ) from error
     embedder = other_embedder or own_embedder
     if "writer" in chats:
-        del trained["writer"]
+        del trained["writer"], trained["ranker"]
         writer: Writer = LargeWriter(chats["writer"], may_see=lineup.writer_may_see)
     else:
-        writer = SmallWriter(small, embedder)
+        writer = SmallWriter(small, embedder, Ranker())
     return Models(
         captioner=RememberingCaptioner(captioner),
-        image_text=load_siglip(folders[SIGLIP], kernel, interrupt),
+        image_text=image_text,
         lexicon=shipped_lexicon(),
         embedder=embedder,
         writer=writer,

@@ -96,6 +96,7 @@ BASE_MODELS = (CAPTIONER, SIGLIP, LANGUAGE, EMBEDDER)
 ADAPTER_WEIGHTS = "adapter_model.safetensors"
 TRAINED = {
     "writer": (ADAPTER_WEIGHTS,),
+    "ranker": ("weights.npy",),
     "pmi": ("counts.json.gz",),
     "graph": ("learned-cosine.safetensors", "learned-pmi.safetensors"),
     "knowledge": ("relations.json.gz",),

@@ -29,6 +29,7 @@ class Siglip:
 
     def __init__(self, folder: Path, kernel: Kernel, interrupt: Callable[[], object] = lambda: None) -> None:
         self._checkpoint, self._kernel, self._interrupt = Checkpoint(folder), kernel, interrupt
+        self._checkpoint.mapped("logit_scale")  # a damaged file should fail now, and not in the middle of a story
         self._photos = remembering(lambda pictures: self._each(self._photo_side, pictures), content, _KEPT)
         self._texts = remembering(lambda texts: self._each(self._text_side, texts), str, _KEPT)
 

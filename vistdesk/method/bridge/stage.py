@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from datetime import timedelta
 from math import tanh
 from pathlib import Path
 
@@ -119,7 +120,8 @@ def _passed(story: Story, c: int, gaps: Collection[int], models: Models, copies:
     moments, photos = story.moments, {}
     for i in (i for i in gaps if moments[i].companions and not moments[i].aside):
         own, *sides = vectors_of([moments[i].companions[-1], moments[i].photo, moments[i + 1].photo], models, copies)
-        if all(own @ side < _SAME_SCENE for side in sides):
+        earlier = (moments[i].companions[-1].since(moments[i].photo) or timedelta()) < timedelta()
+        if not earlier and all(own @ side < _SAME_SCENE for side in sides):
             photos[i] = moments[i].companions[-1]
     occasion = brief_of(story, c).occasion
     readings = read(list(photos.values()), story.chapters[c], occasion, models, copies) if photos else []

@@ -24,7 +24,9 @@ _ENOUGH_WORDS = {_ASIDE: 6, _DETAIL: 12}
 _WHERE_IN_FRAME = re.compile(
     r" (?:in the (?:back|fore)ground|(?:in|at|on|from) the \w+ of the (?:image|photo|picture|frame))"
 )
-_GUESSED_PLACE = re.compile(r"(?<=\w) (?:of|in) [A-Z][a-z]+(?:,? [A-Z][a-z]+)*(?=[.,]|$| [a-z])(?! (?:costume|dress|outfit))")
+_GUESSED_PLACE = re.compile(
+    r"(?<=\w) (?:of|in) [A-Z][a-z]+(?:,? [A-Z][a-z]+)*(?=[.,]|$| [a-z])(?! (?:costume|dress|outfit))"
+)
 _STRANGERS = {
     "woman": "mother mom grandmother grandma wife girlfriend",
     "man": "father dad grandfather grandpa husband boyfriend",

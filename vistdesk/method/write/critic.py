@@ -15,7 +15,7 @@ from vistdesk.text.words import FULL_STOP, WORD, content_words, expresses, is_wh
 _FAULT = 20.0
 _DENIED = 2.0
 _REPEATED_WORD = 1.0
-_REPEATED_PAIR = 1.0
+_REPEATED_PAIR = 0.5
 _SAME_OPENING = 1.0
 _ASKED = 1.5
 
@@ -58,10 +58,10 @@ class Critic:
     def cost(self, text: str) -> float:
         """Of a sentence, or of as much of one as there is."""
         whole, said = is_whole(text), tokens(text)
-        words = content_words(text if whole else text.rpartition(" ")[0])  # the last may be half a word
+        words = content_words(text)
         own = [stem(word) for word in words]
         return (
-            _FAULT * len(self.faults(text) if whole else self._slips(text.rpartition(" ")[0]))
+            _FAULT * len(self.faults(text) if whole else self._slips(text))
             + _DENIED * sum(stem(word) not in self._seen and self._want.denies(word) for word in words)
             + _REPEATED_WORD * (sum(self._words[word] for word in own) + 2 * (len(own) - len(set(own))))
             + _REPEATED_PAIR * sum(pair in self._pairs for pair in pairwise(said))

@@ -1,4 +1,4 @@
-"""Write with the trained model, sentence by sentence, in a beam search that the critic steers."""
+"""Write with the trained model, sentence by sentence: the critic steers and checks the drafts, and the ranker chooses."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -13,8 +13,12 @@ from vistdesk.method.write.stand_ins import StandIns
 from vistdesk.method.write.tasks import Line, Want
 from vistdesk.text.meaning import Embedder, cosines
 
-BEAMS = 4
-_NOISE = 0.2
+DRAFTS = 10
+_BRIDGE_DRAFTS, _TITLE_DRAFTS = 6, 4
+_TEMPERATURE = 0.9
+_TRIES = 3
+_LIKELIHOOD = 0.3
+"""What a nat of a draft's mean log-probability counts, in the ranker's grades."""
 _TOKENS = 28
 """The most in a sentence. What the owner asks for comes on top."""
 _USUAL_TOKENS = 16
@@ -31,8 +35,8 @@ class Completer(Protocol):
 
 
 class SmallWriter:
-    def __init__(self, model: Completer, embedder: Embedder, beams: int = BEAMS) -> None:
-        self.model, self._embedder, self._beams = model, embedder, beams
+    def __init__(self, model: Completer, embedder: Embedder, ranker: Callable[[Draft], float]) -> None:
+        self.model, self._embedder, self._ranker = model, embedder, ranker
 
     def forget(self) -> None:
         self.model.forget()
@@ -53,7 +57,7 @@ class SmallWriter:
                 critic = Critic(brief, line.want, others, [beat.note, *beat.pinned], named)
                 room = len(" ".join([named, beat.note, *beat.pinned])) // 3
                 asked = prompts.sentence_prompt(brief, told, beat), room, critic, line.want
-                (drafts,) = self._drafts([asked], StandIns(brief, [each.beat for each in lines]))
+                (drafts,) = self._drafts([asked], StandIns(brief, [each.beat for each in lines]), DRAFTS)
                 text = drafts[0].text
                 yield drafts
             told.append((beat, text))
@@ -69,19 +73,19 @@ class SmallWriter:
             room = len(matter.text) // 3 if matter.kind == "about" else 0
             asked.append((prompts.bridge_prompt(brief, told, matter), room, critic, want))
         typed = [matter.text for matter, _ in gaps]
-        return self._drafts(asked, StandIns(brief, [beat for beat, _ in told], typed))
+        return self._drafts(asked, StandIns(brief, [beat for beat, _ in told], typed), _BRIDGE_DRAFTS)
 
     def titles(self, brief: Brief, told: Told, seed: int) -> Sequence[Draft]:
-        request = Request(prompts.title_prompt(brief, told), 12, self._beams, lambda text: 0, _NOISE)
+        request = Request(prompts.title_prompt(brief, told), 12, _TITLE_DRAFTS)
         return self._complete([request], StandIns(brief, [beat for beat, _ in told]), seed)[0]
 
-    def _drafts(self, asked: Sequence[tuple[str, int, Critic, Want]], names: StandIns) -> list[list[Draft]]:
-        """Where the best draft has a fault, the search is made once more, and wider."""
+    def _drafts(self, asked: Sequence[tuple[str, int, Critic, Want]], names: StandIns, count: int) -> list[list[Draft]]:
+        """Where even the best has a fault, more are drawn."""
         found: list[list[Draft]] = [[] for _ in asked]
         todo = list(range(len(asked)))
-        for attempt in (1, 2):
+        for attempt in range(_TRIES):
             requests = [
-                Request(prompt, _TOKENS + room, self._beams * attempt, critic.cost, _NOISE * attempt)
+                Request(prompt, _TOKENS + room, count, critic.cost, _TEMPERATURE, read=True)
                 for prompt, room, critic, _ in (asked[i] for i in todo)
             ]
             faulty = []
@@ -97,7 +101,7 @@ class SmallWriter:
     def _flaws(self, draft: Draft, critic: Critic, want: Want) -> tuple[int, float]:
         banned = cosines(self._embedder, [(draft.text, idea) for idea in want.banned])
         faults = len(critic.faults(draft.text)) + 2 * (not draft.finished) + sum(c > _SAME_MEANING for c in banned)
-        return faults, critic.cost(draft.text) / _USUAL_TOKENS - draft.score
+        return faults, _LIKELIHOOD * (critic.cost(draft.text) / _USUAL_TOKENS - draft.score) - self._ranker(draft)
 
     def _complete(self, requests: Sequence[Request], names: StandIns, seed: int) -> list[list[Draft]]:
         answers = self.model.complete([names.put_in(request) for request in requests], seed)
