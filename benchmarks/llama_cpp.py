@@ -13,7 +13,7 @@ import gguf
 import torch
 from safetensors.torch import load_file
 
-from vistdesk.method.write.small import BEAMS
+from vistdesk.method.write.small import DRAFTS
 
 
 def write_gguf(folder: Path, path: Path) -> None:
@@ -50,10 +50,10 @@ def write_gguf(folder: Path, path: Path) -> None:
 
 
 def rates(programs: Path, folder: Path, tokens: int) -> dict[int, float]:
-    """Tokens a second for one answer, and for as many as we have beams. The best of three."""
+    """Tokens a second for one answer, and for as many as we draft. The best of three."""
     with TemporaryDirectory() as scratch:
         write_gguf(folder, model := Path(scratch, "model.gguf"))
-        options = f"-t {torch.get_num_threads()} -c 2048 -npp 1 -ntg {tokens} -npl {','.join([f'1,{BEAMS}'] * 3)} -kvu"
+        options = f"-t {torch.get_num_threads()} -c 2048 -npp 1 -ntg {tokens} -npl {','.join([f'1,{DRAFTS}'] * 3)} -kvu"
         command = [
             str(programs / "llama-batched-bench"),
             "-m",
@@ -64,7 +64,7 @@ def rates(programs: Path, folder: Path, tokens: int) -> dict[int, float]:
         ]
         lines = subprocess.run(command, capture_output=True, check=True, text=True).stdout.splitlines()
     runs = [json.loads(line) for line in lines if line.startswith("{")]
-    return {count: max(run["speed_tg"] for run in runs if run["pl"] == count) for count in (1, BEAMS)}
+    return {count: max(run["speed_tg"] for run in runs if run["pl"] == count) for count in (1, DRAFTS)}
 
 
 if __name__ == "__main__":

@@ -29,10 +29,8 @@ from vistdesk.inference.hub.catalog import CAPTIONER, LANGUAGE, BaseModel
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.models.language import AdapterWriter
 from vistdesk.inference.runtime import devices
-from vistdesk.inference.runtime.decoding import Decoder, together
 from vistdesk.inference.runtime.kernels import Kernel
-from vistdesk.inference.runtime.llama import Llama, Pass
-from vistdesk.method.write.prompts import Request
+from vistdesk.inference.runtime.llama import Llama, Memory, Pass
 from vistdesk.story import stretch
 from vistdesk.story.value import new_story
 from vistdesk.system.progress import Progress
@@ -105,16 +103,17 @@ def stock(album: Path, captioner: BaseModel) -> Result:
     return Result(f"(a) stock {captioner.repo}", seconds, {"load": loaded, "see": peak_gigabytes()})
 
 
-def decoding(folder: Path, beams: int) -> float:
-    """Tokens a second, from the product's decoder, for so many answers at once that do not end."""
-    language = AdapterWriter(folder, devices.pick_kernel(torch.device("cpu")))
-    language.vocabulary.end = -1
-    rates = []
+@torch.inference_mode()
+def decoding(folder: Path, answers: int) -> float:
+    """Tokens a second from the product's model, for so many answers at once."""
+    model, rates = AdapterWriter(folder, devices.pick_kernel(torch.device("cpu"))).model, []
     for _ in range(3):
-        work = Decoder(language.model, language.vocabulary).complete([Request("Once", _TOKENS, beams, one_line=False)])
-        started = time.perf_counter()
-        together(language.model, [work])
-        rates.append(beams * _TOKENS / (time.perf_counter() - started))
+        memory, tokens, started = Memory(), torch.arange(answers), time.perf_counter()
+        for step in range(_TOKENS):
+            visible = torch.eye(answers, dtype=torch.bool).repeat(1, step + 1)
+            (states,) = model.run([Pass(model.embed(tokens), torch.full([answers], step), visible, memory)])
+            tokens = model.logits(states).argmax(1)
+        rates.append(answers * _TOKENS / (time.perf_counter() - started))
     return max(rates)
 
 
@@ -142,9 +141,9 @@ def main() -> None:
                 + f", {result.gigabytes.get(stage, 0):.2f} GB" * (stage in result.gigabytes)
             )
     folder = downloads.fetch([LANGUAGE], lambda progress: None)[LANGUAGE]
-    for beams, theirs in llama_cpp.rates(args.llama_cpp, folder, _TOKENS).items() if args.llama_cpp else ():
-        rate = _alone(partial(decoding, folder, beams))
-        print(f"(c) {beams} at once: llama.cpp {theirs:.0f} tokens/s, ours {rate:.0f}, which is {rate / theirs:.2f}")
+    for answers, theirs in llama_cpp.rates(args.llama_cpp, folder, _TOKENS).items() if args.llama_cpp else ():
+        rate = _alone(partial(decoding, folder, answers))
+        print(f"(c) {answers} at once: llama.cpp {theirs:.0f} tokens/s, ours {rate:.0f}, which is {rate / theirs:.2f}")
     machine = floor.measured()
     least = machine.seconds(len(gather([args.album]).photos), told.passes)
     print(f"(d) {machine}; {len(told.passes)} passes of {sum(tokens for _, tokens in told.passes)} tokens")

@@ -8,6 +8,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from benchmarks.quality.measures import non_repetition
+
 MARKS = ("untrue", "senseless", "caption", "filler")
 
 
@@ -62,12 +64,13 @@ def main() -> None:
     for story in (sheet[args.marked] for sheet in sheets if args.marked in sheet):
         print(*(f"{mark}: {story.sentences[n - 1]}\n" for n, mark in story.marks.items()), sep="", end="")
     writers = sorted({writer for sheet in sheets for writer in sheet})
-    print("| Writer | Sheets | Kept |", *(f"{name} |" for name in (*MARKS, *(f"Above {w}" for w in writers))))
+    print("| Writer | Sheets | NR | Kept |", *(f"{name} |" for name in (*MARKS, *(f"Above {w}" for w in writers))))
     for writer in writers:
         stories = [sheet[writer] for sheet in sheets if writer in sheet]
         shares = [1 - share_marked(stories), *(share_marked(stories, [mark]) for mark in MARKS)]
         figures = [*shares, *(wins(sheets, writer, rival) for rival in writers)]
-        print(f"| {writer} | {len(stories)} |", *("|" if share is None else f"{share:.0%} |" for share in figures))
+        cells = f"| {writer} | {len(stories)} | {fmean(non_repetition(story.sentences) for story in stories):.2f} |"
+        print(cells, *("|" if share is None else f"{share:.0%} |" for share in figures))
 
 
 if __name__ == "__main__":

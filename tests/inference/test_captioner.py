@@ -82,7 +82,8 @@ def test_the_pipeline_runs_on_the_runners(eyes, pen, draft, scripted, copies, mo
         return 9 * torch.eye(len(WORDS))[[4, 5, 6, 11, 2, 3][len(steps) % 6]].expand(len(states), -1)
 
     monkeypatch.setattr(Llama, "logits", ending_soon)
-    writer = SmallWriter(language.AdapterWriter(pen, kernel), scripted, beams=1)
+    monkeypatch.setattr(language.Decoder, "_reading", lambda *arguments: None)
+    writer = SmallWriter(language.AdapterWriter(pen, kernel), scripted, lambda draft: 0)
     runners = replace(scripted.models(), captioner=captioner.SmolVlmCaptioner(eyes, kernel), writer=writer)
     story = tell(new_story(draft.photos[:2]), runners, copies)
     assert (story.settled, set(steps)) == (True, {kernel.device.type})

@@ -26,9 +26,13 @@ class Meanings:
         return np.array([[1.0, 0] if "swim" in text or "dip" in text else [0, 1.0] for text in texts])
 
 
+def writer(model):
+    return SmallWriter(model, Meanings(), lambda draft: 1.0 * ("wet" in draft.text))
+
+
 def written(model, beat=None, want=None):
     lines = [Line(beat or Beat(1), "", want or Want())]
-    (drafts,) = SmallWriter(model, Meanings()).sentences(BRIEF, lines, pictures=None)
+    (drafts,) = writer(model).sentences(BRIEF, lines, pictures=None)
     return [draft.text for draft in drafts]
 
 
@@ -38,16 +42,20 @@ def test_a_sound_draft_beats_a_likelier_faulty_one_and_no_runner_up_has_a_fault(
 
 
 @pytest.mark.parametrize("faulty", [["We walked with Tom."], Draft("We walked and.", 0, finished=False)])
-def test_a_fault_brings_a_second_and_wider_search(faulty):
+def test_a_fault_brings_more_drafts(faulty):
     model = Completer(faulty, [SOUND])
     assert written(model) == [SOUND]
     ((first,), seed), ((second,), other_seed) = model.searches
-    assert (second.prompt, second.count > first.count, other_seed != seed) == (first.prompt, True, True)
+    assert (second.prompt, other_seed != seed) == (first.prompt, True)
     assert first.cost("We walked with Tom.") > first.cost(SOUND)
 
 
+def test_the_ranker_chooses_among_the_sound_drafts_only():
+    assert written(Completer([SOUND, "A man got wet.", "The dog got wet."])) == ["The dog got wet.", SOUND]
+
+
 def test_if_every_draft_has_a_fault_the_least_faulty_stands():
-    assert written(Completer(["We walked with Tom."], ["A man walked with Tom"])) == ["We walked with Tom."]
+    assert written(Completer(["We walked with Tom."], *[["A man walked with Tom"]] * 2)) == ["We walked with Tom."]
 
 
 def test_a_banned_idea_is_not_told_in_other_words():
@@ -58,7 +66,7 @@ def test_a_banned_idea_is_not_told_in_other_words():
 def test_a_sentence_follows_from_those_before_and_repeats_none_after():
     model = Completer(["The gull stayed.", SOUND], [SOUND, "A boat came by."])
     lines = [Line(Beat(1), "Old.", Want()), Line(Beat(2), "Old.", Want()), Line(Beat(3), "The gull stayed.")]
-    drafts = SmallWriter(model, Meanings()).sentences(BRIEF, lines, pictures=None)
+    drafts = writer(model).sentences(BRIEF, lines, pictures=None)
     assert [best.text for best, *_ in drafts] == [SOUND, "A boat came by."]
     assert model.searches[1][0][0].prompt == sentence_prompt(BRIEF, [(Beat(1), SOUND)], Beat(2))
 
@@ -72,14 +80,14 @@ def test_a_hard_name_goes_in_as_a_plain_one_and_comes_back_as_typed():
 def test_bridges_share_a_search_and_only_one_that_misses_its_idea_gets_another():
     model = Completer(["We moved on."], ["Bo drove us home."], ["It was time to rest."])
     gaps = [(Matter(1, "idea", "to rest"), Want()), (Matter(2, "about", "Bo drove"), Want())]
-    drafts = SmallWriter(model, Meanings()).bridges(BRIEF, [(Beat(1), SOUND)], gaps, [])
+    drafts = writer(model).bridges(BRIEF, [(Beat(1), SOUND)], gaps, [])
     assert [best.text for best, *_ in drafts] == ["It was time to rest.", "Bo drove us home."]
     assert [len(requests) for requests, _ in model.searches] == [2, 1]
 
 
 def test_ideas_are_read_without_one_that_was_cut_off():
     model = Completer(["to pack, to drive; to rest"], Draft("to row; gets wet, to dr", 0, finished=False))
-    ideas = SmallWriter(model, Meanings()).ideas(BRIEF, [1, 2])
+    ideas = writer(model).ideas(BRIEF, [1, 2])
     assert ideas == [(["to pack", "to drive"], ["to rest"]), (["to row"], ["gets wet"])]
 
 

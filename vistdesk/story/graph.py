@@ -14,7 +14,7 @@ State = Literal["free", "pinned", "banned"]
 Weights = Literal["cosine", "pmi", "learned-cosine", "learned-pmi"]
 
 DEFAULT_WEIGHTS: Weights = "learned-pmi"
-"""The best in docs/variants.md."""
+"""SCO-VIST's best."""
 END_WEIGHT = 1.0
 """Every path takes exactly one edge to the end, so its value cannot change the choice."""
 UNWEIGHED = 0.0

@@ -1,7 +1,6 @@
 """The writer, which also infers the commonsense: SmolLM3 with a trained adapter."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from pathlib import Path
 
 from vistdesk.inference.runtime.adapters import read_adapter
@@ -27,12 +26,6 @@ class AdapterWriter:
         )
         self.vocabulary, self._interrupt = language_vocabulary(folder), interrupt
         self._decoder = Decoder(self.model, self.vocabulary)
-
-    def on(self, model: Llama) -> "AdapterWriter":
-        """One with a cache of its own, so that several stories can be written at once."""
-        other = copy(self)
-        other.model, other._decoder = model, Decoder(model, self.vocabulary)
-        return other
 
     def forget(self) -> None:
         self._decoder.forget()

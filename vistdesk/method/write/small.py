@@ -1,4 +1,4 @@
-"""Write with the trained model, sentence by sentence: the critic steers and checks the drafts, and the ranker chooses."""
+"""Write with the trained model, sentence by sentence. The critic checks its drafts, and the ranker chooses."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
