@@ -60,6 +60,7 @@ def test_the_real_models_tell_a_story_and_the_wheel_tells_it_again_without_the_n
     vistdesk("models", installed=site, status=9, HF_HUB_CACHE=str(tmp_path / "empty"), HF_HUB_OFFLINE="0")
     # In a new process, and after another story.
     _, again = vistdesk("tell", day / "2-tree.png", day, "--each", *details, installed=site)
+    vistdesk("models", "--voice")
     for known in FORMATS:
         vistdesk("export", again["id"], tmp_path / f"day{known.suffixes[0]}", installed=site)
     (longest,) = vistdesk("show", again["id"], "--json", "--length", 5)

@@ -15,7 +15,7 @@ from vistdesk.app.photos import PhotoOptions, require_paths, select
 from vistdesk.export.formats.archive import read_archive
 from vistdesk.export.formats.record import story_record
 from vistdesk.export.formats.text import as_text
-from vistdesk.export.job import Job, Paper
+from vistdesk.export.job import Job, Paper, Shape, ThemeName
 from vistdesk.export.saving import export
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
@@ -23,6 +23,7 @@ from vistdesk.library.store import Library
 from vistdesk.story import stretch, value
 from vistdesk.story.cast import cast_of
 from vistdesk.story.graph import DEFAULT_WEIGHTS, Weights
+from vistdesk.story.presentation import presented
 from vistdesk.story.value import Settings, Tone, Voice
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import unreported
@@ -63,12 +64,42 @@ class Story:
         """The story at so many sentences. It loads no model, and leaves the library as it is."""
         return Story(stretch.stretched(self._story, _whole("length", length)), self._id, self._copies)
 
-    def export(self, file: _Path, *, paper: Paper = "a4", everything: bool = False) -> list[Path]:
+    def export(
+        self,
+        file: _Path,
+        *,
+        paper: Paper = "a4",
+        theme: ThemeName = "classic",
+        cover: int | None = None,
+        dedication: str | None = None,
+        date: str | None = None,
+        full_page: Iterable[int] = (),
+        for_print: bool = False,
+        shape: Shape = "landscape",
+        narration: bool = True,
+        music: _Path | None = None,
+        collage: bool = False,
+        everything: bool = False,
+    ) -> list[Path]:
         """Write it in the format that the file's extension names, and give the files that were written."""
-        paper = _among("paper", paper, Paper)
-        exported = export(Job(self._story, _folder(self._copies), _path(file), self._id, paper, everything=everything))
-        for caution in () if everything else exported.cautions:
-            warnings.warn(caution, stacklevel=2)
+        job = Job(
+            presented(self._story, cover=cover, dedication=dedication, date=date, full_page=list(full_page)),
+            _folder(self._copies),
+            _path(file),
+            self._id,
+            paper=_among("paper", paper, Paper),
+            theme=_among("theme", theme, ThemeName),
+            for_print=for_print,
+            collage=collage,
+            shape=_among("shape", shape, Shape),
+            narration=narration,
+            music=None if music is None else _path(music),
+            everything=everything,
+        )
+        exported = export(job)
+        for caution in exported.cautions:
+            if caution.kind in ("font", "leftover") or (caution.kind == "coarse" and for_print):
+                warnings.warn(caution.text, stacklevel=2)
         return exported.files
 
     def to_dict(self) -> dict[str, Any]:

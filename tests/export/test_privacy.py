@@ -95,6 +95,7 @@ def all_in(files):
 
 
 @pytest.mark.parametrize("suffix", [known.suffixes[0] for known in FORMATS])
+@pytest.mark.usefixtures("small_film")
 def test_no_export_holds_a_position_a_path_or_private_words(secretive, copies, home, tmp_path, suffix):
     content = all_in(export(Job(secretive, copies, home / f"a{suffix}", narration=False)).files)
     secrets = [tmp_path.name, "trip/", "41.890", "Exif\0", *(word for word in SECRETS if word != "NOTE")]
@@ -105,7 +106,7 @@ def test_no_export_holds_a_position_a_path_or_private_words(secretive, copies, h
 def test_everything_holds_them_all_and_says_so(secretive, copies, home, tmp_path):
     exported = export(Job(secretive, copies, home / "a.vistdesk", everything=True))
     assert all(secret.encode() in all_in(exported.files) for secret in [tmp_path.name, "41.890", *SECRETS])
-    assert "GPS" in exported.cautions[0]
+    assert "GPS" in exported.cautions[0].text
 
 
 def test_json_keeps_its_keys(secretive, copies, home):

@@ -43,6 +43,8 @@ def link_to_a_photo(path):
         ("a.PNG", lambda path: path.write_bytes(b"II*\0 a raw file"), "a photo"),
         ("a.pdf", lambda path: Image.new("RGB", (9, 9)).save(path, "JPEG"), "a photo"),
         pytest.param("a.txt", link_to_a_photo, "a photo", marks=posix),
+        ("a.jpg", lambda path: Image.new("RGB", (9, 9)).save(path, comment="vistdesk"), "a photo"),
+        ("a.mp4", lambda path: path.write_bytes(b"\0\0\0\x08ftyp\0\0\0\x08moov"), "a video"),
         ("a.html", read_only, "read-only"),
         ("relations.json", lambda path: path.write_text("[]"), "one of the library's own files"),
     ],
@@ -70,7 +72,7 @@ def test_a_picture_of_a_chapter_that_is_gone_is_removed(story, copies, home):
 
 
 @pytest.mark.parametrize(
-    "suffix", [known.suffixes[0] for known in FORMATS if known.suffixes[0] not in ".txt .json .graphml .pdf .png"]
+    "suffix", [known.suffixes[0] for known in FORMATS if known.suffixes[0] not in ".txt .json .graphml"]
 )
 def test_an_export_reports_and_a_cancelled_one_leaves_nothing(story, copies, home, suffix):
     def cancel(progress):

@@ -22,6 +22,7 @@ from vistdesk.export.formats import FORMATS
 from vistdesk.export.formats.archive import read_archive
 from vistdesk.export.formats.record import photo_record
 from vistdesk.export.job import Job
+from vistdesk.export.preview import preview_of
 from vistdesk.export.saving import export
 from vistdesk.library.store import Library
 from vistdesk.story import edits
@@ -157,7 +158,8 @@ def stories(folder):
         story_id = library.add(story, copies)
         assert library.get(story_id) == story
         library.entries([story_id], "kite")
-        export(Job(story, copies, folder / f"out{chance.choice(FORMATS).suffixes[0]}"))
+        job = Job(story, copies, folder / f"out{chance.choice(FORMATS).suffixes[0]}")
+        preview_of(job, 64) if job.target.suffix == ".mp4" else export(job)  # a whole film would take too long
         photo = chance.choice(story.moments).photo.id
         with suppress(VistdeskError):
             story = edits.pinned(edits.moved(story, photo, 1), photo, Idea("after", "to sing"))

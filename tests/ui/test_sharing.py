@@ -1,11 +1,17 @@
 """Exporting, importing, and sharing the library with another window."""
 
+from pypdf import PdfReader
+from PySide6.QtGui import QGuiApplication
+
+from tests.scripted import make_photo
 from vistdesk.export.formats import FORMATS
 from vistdesk.export.job import Job
 from vistdesk.export.saving import export
 from vistdesk.library.store import Library
 from vistdesk.story import edits
+from vistdesk.ui.dialogs import standard
 from vistdesk.ui.dialogs.export import ExportDialog
+from vistdesk.ui.dialogs.export_status import ExportStatus
 
 
 def rename(user, title):
@@ -20,16 +26,59 @@ def test_each_format_has_a_preview_in_which_markup_is_text(user):
         dialog.formats.setCurrentRow(place)
         user.until(lambda: "Preparing" not in dialog.preview.toPlainText())
         text = dialog.preview.toPlainText()
-        pictures = {".pdf": 4, ".png": 1, ".svg": 1, ".txt": 0, ".json": 0, ".graphml": 0}.get(known.suffixes[0], 5)
-        assert text.count("\ufffc") == pictures
-        assert ("Zoë & <b> 冰島" in text) == (known.suffixes[0] not in (".pdf", ".png", ".svg", ".graphml"))
-        assert dialog.everything.isVisible() == (known.suffixes[0] in (".vistdesk", ".json"))
+        suffix, shown = known.suffixes[0], text.count("\ufffc")
+        pictures = {".png": 1, ".svg": 1, ".txt": 0, ".json": 0, ".graphml": 0}.get(suffix, 5)
+        assert shown >= 4 if suffix in (".pdf", ".mp4") else shown == pictures
+        assert ("Zoë & <b> 冰島" in text) == (suffix not in (".pdf", ".mp4", ".jpg", ".png", ".svg", ".graphml"))
+        assert dialog.options.everything.isVisible() == (suffix in (".vistdesk", ".json"))
         assert "paths of your photos" not in dialog.caution.text()
-    dialog.everything.click()
+    dialog.options.everything.click()
     user.until(lambda: "paths of your photos" in dialog.caution.text())
     dialog.formats.setCurrentRow(1)
     dialog.reject()
     user.session.previews.wait()
+
+
+def test_a_books_choices_are_kept_with_the_story_and_its_file_is_offered(user, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(standard, "show_file", opened.append)
+    user.click(user.window.header.export)
+    dialog = user.window.findChild(ExportDialog)
+    dialog.formats.setCurrentRow(1)
+    dialog.options.paper.setCurrentText("Square book")
+    dialog.options.full_page.menu().actions()[1].trigger()
+    dialog.options.dedication.setText("For Ann")
+    user.click(dialog.save)
+    user.choose_file(book := tmp_path / "day.pdf")
+    status = user.window.findChild(ExportStatus)
+    user.until(status.copy.isVisible)
+    for button in (status.open_it, status.show_it, status.copy):
+        button.click()
+    assert opened == [book, tmp_path]
+    assert [url.toLocalFile() for url in QGuiApplication.clipboard().mimeData().urls()] == [book.as_posix()]
+    QGuiApplication.clipboard().clear()
+    page = PdfReader(book).pages[1]
+    assert (page.extract_text(), page.mediabox.width) == ("For Ann", page.mediabox.height)
+    assert "150 pixels an inch" in status.caution.text()
+    user.wait()
+    saved = Library().get(1)
+    assert (saved.dedication, [moment.full_page for moment in saved.moments[:3]]) == ("For Ann", [False, True, False])
+
+
+def test_a_film_shows_its_progress_and_can_be_cancelled(user, tmp_path):
+    (folder := tmp_path / "out").mkdir()
+    job = Job(user.session.story, user.session.library.copies, folder / "day.mp4", narration=False)
+    (status := ExportStatus(user.window, user.session, job)).show()
+    user.until(lambda: "Making the film" in status.activity.label.text())
+    status.activity.cancel.click()
+    user.window.close()
+    assert list(folder.iterdir()) == []
+
+
+def test_a_refused_export_is_explained(user, tmp_path):
+    photo = make_photo(tmp_path / "mine.jpg")
+    ExportStatus(user.window, user.session, Job(user.session.story, user.session.library.copies, photo)).show()
+    user.until(lambda: "mine.jpg is a photo" in user.warning)
 
 
 def test_a_dropped_story_opens_and_can_be_edited(start, story, copies, tmp_path):

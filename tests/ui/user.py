@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from vistdesk.export.formats import FORMATS, format_of
 from vistdesk.ui.dialogs.export import ExportDialog
+from vistdesk.ui.dialogs.export_status import ExportStatus
 
 PATIENCE = 60_000
 COPY, MOVE = Qt.DropAction.CopyAction, Qt.DropAction.MoveAction
@@ -95,6 +96,7 @@ class User:
         self.click(dialog.save)
         self.choose_file(path)
         self.until(lambda: "Exported" in self.window.statusBar().currentMessage())
+        self.window.findChild(ExportStatus).accept()
 
     def menu(self, start):
         return next(a for a in self.window.findChildren(QAction) if a.text().replace("&", "").startswith(start))

@@ -1,8 +1,9 @@
 """The commands that take a story out of the library as a file, and bring one in."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import click
 
@@ -12,33 +13,51 @@ from vistdesk.cli.output import print_story
 from vistdesk.cli.progress_bar import progress_bar
 from vistdesk.export import saving
 from vistdesk.export.formats.archive import read_archive
-from vistdesk.export.job import Job, Paper
+from vistdesk.export.job import Job, Paper, Shape, ThemeName
 from vistdesk.library.store import Library
+from vistdesk.story.presentation import presented
 from vistdesk.story.stretch import stretched
+
+
+def _choice(name: str, choices: object, about: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    first = get_args(choices)[0]
+    kind = click.Choice(get_args(choices), case_sensitive=False)
+    return click.option(name, type=kind, default=first, help=f"{about} Default: {first}.")
 
 
 @click.command()
 @story_id_argument
 @click.argument("file", type=PATH)
 @length_option
-@click.option(
-    "--paper",
-    type=click.Choice(get_args(Paper), case_sensitive=False),
-    default="a4",
-    help="Of a .pdf or .docx. Default: a4.",
-)
+@_choice("--paper", Paper, "Of a .pdf or .docx.")
+@_choice("--theme", ThemeName, "Of a .pdf, .mp4, .jpg or .png.")
+@click.option("--cover", type=int, metavar="N", help="The photo for the cover, counting from 1.")
+@click.option("--dedication", metavar="TEXT", help="Words for the page after the cover.")
+@click.option("--date", metavar="TEXT", help="What to say in place of the photos' dates and times.")
+@click.option("--full-page", type=int, metavar="N", multiple=True, help="A photo to fill a page. May be repeated.")
+@click.option("--print", "for_print", is_flag=True, help="Give a .pdf bleed, and the originals' pixels.")
+@_choice("--shape", Shape, "Of a .mp4.")
+@click.option("--narration/--no-narration", default=True, help="Whether a .mp4 is read aloud. Default: it is.")
+@click.option("--music", type=PATH, metavar="FILE", help="Music for a .mp4.")
+@click.option("--collage", is_flag=True, help="Make a .jpg one picture, in place of a card for each photo.")
 @click.option("--everything", is_flag=True, help="Put paths, positions and notes in a .vistdesk or .json file too.")
 @click.option("--yes", "-y", is_flag=True, help="Replace FILE without asking. Only a terminal is ever asked.")
-def export(story_id: int, file: Path, length: int | None, paper: Paper, everything: bool, yes: bool) -> None:
-    """Write a saved story to FILE: .html, .pdf, .png, .docx, .md, .txt, .vistdesk, .svg, .graphml or .json."""
+def export(story_id: int, file: Path, length: int | None, yes: bool, **options: Any) -> None:
+    """Write a saved story to FILE, in the format that its ending names.
+
+    They are .html, .pdf, .mp4, .jpg, .png, .docx, .md, .txt, .vistdesk, .svg, .graphml and .json. No option changes
+    the saved story.
+    """
     library = Library()
-    job = Job(stretched(library.told(story_id), length), library.copies, file, story_id, paper, everything=everything)
+    choices = {name: options.pop(name) for name in ("cover", "dedication", "date", "full_page")}
+    story = presented(stretched(library.told(story_id), length), **choices)
+    job = Job(story, library.copies, file, story_id, **options)
     saving.check_target(job)
     if file.exists() and not yes and _is_at_a_terminal():
         click.confirm(f"Replace {file}?", abort=True, err=True)
     with progress_bar(logged=False) as report:
         exported = saving.export(job, report)
-    for line in (f"Exported story {story_id} to {exported.whereabouts}.", *exported.cautions):
+    for line in (f"Exported story {story_id} to {exported.whereabouts}.", *(each.text for each in exported.cautions)):
         click.echo(line, err=True)
 
 

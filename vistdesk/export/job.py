@@ -39,12 +39,19 @@ class Job:
 
 
 @dataclass(frozen=True)
+class Caution:
+    """What the user should know before they send the file."""
+
+    kind: Literal["private", "font", "coarse", "leftover"]
+    text: str
+
+
+@dataclass(frozen=True)
 class Exported:
     target: Path
     files: list[Path]
     """With the target last."""
-    cautions: list[str]
-    """What the user should know before they send it."""
+    cautions: list[Caution]
 
     @property
     def whereabouts(self) -> str:

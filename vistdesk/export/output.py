@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import BinaryIO, TypeVar
 
+from vistdesk.export.job import Caution
 from vistdesk.system.atomic import write_all
 from vistdesk.system.progress import Progress, Report, Stage, unreported
 
@@ -19,7 +20,7 @@ class Output(ExitStack):
         """An export's files wait in the `folder` that they are for, since the system's disk may be the full one."""
         super().__init__()
         self.report = report
-        self.cautions: list[str] = []
+        self.cautions: list[Caution] = []
         self._folder = folder
         self._waiting: dict[Path, tuple[BinaryIO, int, int | None]] = {}
         self._outdated: list[Path] = []
@@ -63,7 +64,8 @@ class Output(ExitStack):
             try:
                 path.unlink(missing_ok=True)
             except OSError as error:
-                self.cautions.append(f"{path} is of an earlier export, and could not be removed: {error.strerror}.")
+                left = f"{path} is of an earlier export, and could not be removed: {error.strerror}."
+                self.cautions.append(Caution("leftover", left))
 
     def _nameless(self) -> BinaryIO:
         file = TemporaryFile(prefix=".vistdesk-", dir=self._folder)  # noqa: SIM115

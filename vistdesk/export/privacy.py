@@ -7,7 +7,7 @@ from dataclasses import MISSING, dataclass, fields, is_dataclass, replace
 from typing import Any
 
 from vistdesk.album.photo import Crop, Photo
-from vistdesk.export.job import Job
+from vistdesk.export.job import Caution, Job
 from vistdesk.story.graph import Edge, Graph, Node
 from vistdesk.story.stretch import is_bridged
 from vistdesk.story.value import Bridge, Chapter, Commonsense, Idea, Moment, Rival, Settings, Steering, Story, Text
@@ -52,9 +52,10 @@ def story_to_send(job: Job) -> Story:
     return job.story if job.everything else without_private(job.story)
 
 
-def caution(job: Job) -> list[str]:
+def caution(job: Job) -> list[Caution]:
     where = ", the GPS positions where they were taken," * any(photo.position for photo in job.story.photos)
-    return [f"This file holds the paths of your photos{where} and your notes. Keep it to yourself."] * job.everything
+    held = f"This file holds the paths of your photos{where} and your notes. Keep it to yourself."
+    return [Caution("private", held)] * job.everything
 
 
 def without_private(story: Story) -> Story:

@@ -103,6 +103,23 @@ SMOLLM3 = BaseModel(
         File("tokenizer_config.json", 50_387, "59a64b39f05ee0acf7479bbccf99a44d9e481c1a4a494eb03838ae3c35eb29be"),
     ),
 )
+VOICE = BaseModel(
+    "rhasspy/piper-voices",
+    "787e2bde51f316fdd6727dbe37b765f37c766413",
+    (
+        File(
+            "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx",
+            63_531_379,
+            "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22",
+        ),
+        File(
+            "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx.json",
+            4_972,
+            "141d612cc0a95ed7efc1ca936b845c2364967f2e9217c5dbfcf69fc4d6c65860",
+        ),
+    ),
+)
+"""Reads a film aloud, and is fetched for the first one."""
 BASE_MODELS = (CAPTIONER, LANGUAGE, EMBEDDER)
 
 ADAPTER_WEIGHTS = "adapter_model.safetensors"

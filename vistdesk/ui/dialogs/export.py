@@ -1,37 +1,32 @@
 """The dialog that shows a story in each format before it is exported."""
 
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import cast
 
 from PySide6.QtCore import QByteArray, QRectF, Qt, QUrl
-from PySide6.QtGui import QImage, QPainter, QTextDocument
+from PySide6.QtGui import QImage, QKeyEvent, QPainter, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QPushButton, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QPushButton, QTextBrowser, QWidget
 
-from vistdesk.export import privacy
-from vistdesk.export.document import document_of
 from vistdesk.export.formats import FORMATS, Format
-from vistdesk.export.job import Job, Paper
-from vistdesk.export.output import Output
+from vistdesk.export.job import Job
 from vistdesk.export.templates import filled
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.progress import Progress, Report
 from vistdesk.ui.dialogs import standard
+from vistdesk.ui.dialogs.export_options import ExportOptions
+from vistdesk.ui.dialogs.export_status import ExportStatus, shortened
 from vistdesk.ui.state import preferences
 from vistdesk.ui.state.session import Session
 from vistdesk.ui.widgets.theme import column, named, plain_label, row
 
-_WIDTH = 560
-"""Of a page in the preview."""
-_PLAIN = (".txt", ".json", ".graphml")
-_PAPERED = (".pdf", ".docx")
-_MOST_TEXT = 30_000
+_WIDTH, _CHOICES_WIDTH = 560, 230
+"""Of the pictures in the preview, and of the column beside it."""
 
 
 @dataclass(frozen=True)
-class _Preview:
+class _Shown:
     caution: str
     text: str = ""
     html: str = ""
@@ -49,63 +44,68 @@ class ExportDialog(QDialog):
         self.formats = named(QListWidget(), "Format")
         self.formats.setObjectName("formats")
         self.formats.addItems([f"{known.name} ({known.suffixes[0]})" for known in FORMATS])
-        self.formats.setFixedWidth(230)
         self.about, self.caution = plain_label("hint", wrap=True), plain_label("message", wrap=True)
         self.preview = named(QTextBrowser(openLinks=False), "Preview")
         self.preview.setObjectName("preview")
-        self.paper = preferences.PAPER.box()
-        self.paper.setCurrentIndex(self.paper.findData(preferences.PAPER.get()))
-        self.everything = QCheckBox("With paths, GPS and notes")
-        self.everything.toggled.connect(self._choose)
+        self.options = ExportOptions(session, job.story)
         self.save, cancel = QPushButton("Save…", default=True), QPushButton("Cancel", autoDefault=False)
         self.save.setProperty("primary", True)
-        choices = column(self.formats, self.about, self.paper, self.everything, spacing=10, wide=self.formats)
+        for widget in (self.formats, self.about, self.options):
+            widget.setFixedWidth(_CHOICES_WIDTH)
+        choices = column(self.formats, self.about, self.options, spacing=10, wide=self.formats)
         buttons = row(self.caution, cancel, self.save, spacing=10, wide=self.caution)
         both = row(choices, self.preview, spacing=18, wide=self.preview)
         self.setLayout(column(both, buttons, spacing=16, margins=(22, 22, 22, 18), wide=both))
-        self.about.setFixedWidth(230)
         self.resize(_WIDTH + 370, max(parent.height() - 60, 420))
         self.formats.setCurrentRow([*preferences.FORMAT.options].index(preferences.FORMAT.get()))
         self.formats.currentRowChanged.connect(self._choose)
-        self.paper.currentIndexChanged.connect(self._choose)
+        self.options.changed.connect(self._choose)
         self.save.clicked.connect(self._save)
         cancel.clicked.connect(self.reject)
         self.finished.connect(self._wanted.clear)
         self._choose()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in a field shows its words in the preview, and does not save."""
+        if not (event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(self.focusWidget(), QLineEdit)):
+            super().keyPressEvent(event)
+
+    def done(self, result: int) -> None:
+        self.options.finish_typing()
+        super().done(result)
 
     @property
     def _format(self) -> Format:
         return FORMATS[self.formats.currentRow()]
 
     def _choose(self) -> None:
-        suffix, paper = self._format.suffixes[0], cast(Paper, self.paper.currentData())
-        preferences.FORMAT.set(suffix)
-        preferences.PAPER.set(paper)
-        self.about.setText(self._format.about)
-        self.paper.setVisible(suffix in _PAPERED)
-        self.everything.setVisible(private := "everything" in self._format.options)
+        chosen = self._format
+        preferences.FORMAT.set(chosen.suffixes[0])
+        self.about.setText(chosen.about)
+        self.options.show_those_of(chosen)
         self.caution.clear()
         self.preview.setPlainText("Preparing the preview…")
-        self._job = job = replace(
-            self._job, target=Path(f"story{suffix}"), paper=paper, everything=private and self.everything.isChecked()
-        )
-        wanted, make = self._wanted, partial(_preview, self._format, job, self.devicePixelRatioF())
+        self._job = job = self.options.applied(replace(self._job, target=Path(f"story{chosen.suffixes[0]}")), chosen)
+        wanted, density = self._wanted, self.devicePixelRatioF()
         wanted[:] = [job]
 
         def is_wanted() -> bool:
             return any(each is job for each in list(wanted))
 
+        def go_on(progress: Progress) -> None:
+            if not is_wanted():
+                raise CancelledError
+
         self._background.run(
-            lambda: make() if is_wanted() else None, lambda made: self._show(made) if is_wanted() else None
+            lambda: _shown(job, density, go_on), lambda made: self._show(made) if is_wanted() else None
         )
 
-    def _show(self, future: "Future[_Preview | None]") -> None:
+    def _show(self, future: "Future[_Shown]") -> None:
         try:
             made = future.result()
         except (VistdeskError, OSError) as error:
             self.preview.setPlainText(f"There is no preview: {error}")
             return
-        assert made
         self.caution.setText(made.caution)
         document = QTextDocument(self.preview, documentMargin=16)
         for number, picture in enumerate(made.pictures):
@@ -118,40 +118,34 @@ class ExportDialog(QDialog):
         self.preview.setDocument(document)
 
     def _save(self) -> None:
-        session, job, parent = self._session, self._job, self.parentWidget() or self
         self.accept()
-        standard.ask_where_to_export(
-            parent, job.story.title.text, self._format, lambda path: session.export(replace(job, target=path))
-        )
+        session, job, parent = self._session, self._job, self.parentWidget() or self
+
+        def begin(path: Path) -> None:
+            ExportStatus(parent, session, replace(job, target=path)).show()
+
+        standard.ask_where_to_export(parent, job.story.title.text, self._format, begin)
 
 
-def _preview(chosen: Format, job: Job, density: float) -> _Preview:
-    """Pages and pictures as they will be. Where another program does the layout, an approximation of it."""
-    suffix, page, cautions = job.target.suffix, None, privacy.caution(job)
-    if suffix in (*_PLAIN, ".svg"):
-        with Output() as output:
-            chosen.write(job, output)
-            content = b"".join(output.content(job.target))
-    if suffix in _PLAIN:
-        text = content.decode()
-        return _Preview(" ".join(cautions), text[:_MOST_TEXT] + "\n…" * (len(text) > _MOST_TEXT))
-    if suffix in (".pdf", ".png"):
-        from vistdesk.export.formats.typeset import caution, previews
+def _shown(job: Job, density: float, report: Report) -> _Shown:
+    from vistdesk.export.preview import is_paired, preview_of
 
-        pictures, cautions = [_framed(png, density) for png in previews(job, round(90 * density))], caution(job)
-    elif suffix == ".svg":
-        pictures = [_drawn(content, density)]
-    else:
-        page, side = document_of(job.story, job.copies), round(_WIDTH * density)
-        pictures = [QImage.fromData(jpeg.content) for each in page.passages for jpeg in page.jpegs(each, side)]
-    widths = [each.width() / density if suffix == ".svg" else _WIDTH for each in pictures]
-    html = "".join(filled("preview.html", page=page, widths=widths, numbers=iter(range(len(pictures))), width=_WIDTH))
-    return _Preview(" ".join(cautions), html=html, pictures=tuple(pictures))
+    report(Progress("wait"))
+    made = preview_of(job, round(_WIDTH * density), report)
+    caution = shortened([each.text for each in made.cautions])
+    if made.text:
+        return _Shown(caution, made.text)
+    pictures = [_drawn(made.svg, density)] if made.svg else [QImage.fromData(jpeg) for jpeg in made.pictures]
+    if not (made.svg or made.document):
+        pictures = [*map(_outlined, pictures)]
+    widths = [picture.width() / density for picture in pictures]
+    # A book's cover stands alone, so that its pages face each other as they will.
+    layout = {"paired": is_paired(job), "alone": job.target.suffix == ".pdf", "width": _WIDTH, "widths": widths}
+    html = "".join(filled("preview.html", page=made.document, numbers=iter(range(len(pictures))), **layout))
+    return _Shown(caution, html=html, pictures=tuple(pictures))
 
 
-def _framed(png: bytes, density: float) -> QImage:
-    """At the size that it is shown, since the view would scale it coarsely."""
-    page = QImage.fromData(png).scaledToWidth(round(_WIDTH * density), Qt.TransformationMode.SmoothTransformation)
+def _outlined(page: QImage) -> QImage:
     with QPainter(page) as painter:
         painter.setPen(Qt.GlobalColor.gray)
         painter.drawRect(page.rect().adjusted(0, 0, -1, -1))

@@ -50,6 +50,14 @@ def ask_for_stories(parent: QWidget, then: Callable[[list[Path]], object]) -> No
     dialog.open()
 
 
+def ask_for_music(parent: QWidget, then: Callable[[Path], object]) -> None:
+    dialog = _dialog(parent, "Add Music", QStandardPaths.StandardLocation.MusicLocation)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilters(["Music (*.mp3 *.m4a *.wav *.flac *.ogg *.opus *.aac *.aiff *.wma)", "All files (*)"])
+    dialog.fileSelected.connect(lambda name: then(Path(name)))
+    dialog.open()
+
+
 def ask_where_to_export(parent: QWidget, title: str, chosen: Format, then: Callable[[Path], object]) -> None:
     dialog = _dialog(parent, "Export Story", QStandardPaths.StandardLocation.DocumentsLocation)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

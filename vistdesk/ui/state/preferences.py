@@ -45,7 +45,10 @@ TONE = Choice("tone", "Tone of a new story", {"warm": "Warm", "plain": "Plain", 
 FORMAT = Choice("format", "Format", {known.suffixes[0]: known.name for known in FORMATS})
 _PAPERS = [("a4", "A4 paper"), ("letter", "Letter paper")]
 _USES_LETTER = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada, QLocale.Country.Mexico)
-PAPER = Choice("paper", "Paper", dict(_PAPERS[::-1] if _USES_LETTER else _PAPERS))
+_BOOKS = {"square": "Square book", "landscape": "Landscape book"}
+PAPER = Choice("paper", "Paper", dict(_PAPERS[::-1] if _USES_LETTER else _PAPERS) | _BOOKS)
+THEME = Choice("theme", "Theme", {"classic": "Classic theme", "modern": "Modern theme", "evening": "Evening theme"})
+SHAPE = Choice("shape", "Shape", {"landscape": "Landscape", "portrait": "Portrait", "square": "Square"})
 DEVICE = Choice(
     "device",
     "Write with",
@@ -57,7 +60,7 @@ DEVICE = Choice(
     },
 )
 SEND_PHOTOS = Choice("models/send_photos_to_writer", "Send photos to the writer", {"false": "No", "true": "Yes"})
-_CHOICES = (APPEARANCE, VOICE, TONE, FORMAT, PAPER, DEVICE, SEND_PHOTOS)
+_CHOICES = (APPEARANCE, VOICE, TONE, FORMAT, PAPER, THEME, SHAPE, DEVICE, SEND_PHOTOS)
 _MODEL_KEYS = ("captioner", "captioner_server", "writer", "writer_server", "embedder")
 
 

@@ -12,8 +12,6 @@ from PySide6.QtCore import QObject, Signal
 from vistdesk.album.pick.picks import Chosen
 from vistdesk.app.begin import StoryOptions, begin_story
 from vistdesk.app.worker.client import Worker
-from vistdesk.export.job import Exported, Job
-from vistdesk.export.saving import export
 from vistdesk.library.relations.sheet import read_sheet
 from vistdesk.library.relations.store import Triples, own_triples, save_triples, summary
 from vistdesk.library.store import UNTITLED, Library, marked_copy
@@ -26,7 +24,7 @@ from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Progress
 from vistdesk.ui.state import preferences
 from vistdesk.ui.state.autosave import Autosave
-from vistdesk.ui.state.background import Background
+from vistdesk.ui.state.background import Background, Task
 from vistdesk.ui.state.history import History
 from vistdesk.ui.state.jobs import Jobs
 
@@ -198,13 +196,6 @@ class Session(QObject):
             if not self.story:
                 self.noted.emit(f"Deleted “{title}”. Undo brings it back until you quit.")
 
-    def export(self, job: Job) -> None:
-        def done(future: Future[Exported]) -> None:
-            with self.explained():
-                self.noted.emit(f"Exported to {future.result().whereabouts}")
-
-        self._files.run(partial(export, job), done)
-
     def remember(self, cast: Sequence[Person]) -> None:
         if not set(cast) <= set(self.people):
             self._read_people(partial(self.library.remember, *cast))
@@ -233,6 +224,8 @@ class Session(QObject):
         self.autosave.close()
         self._files.close()
         self.previews.close(finish=False)
+        for task in self.findChildren(Task):
+            task.close()
 
     @contextmanager
     def explained(self) -> Iterator[None]:

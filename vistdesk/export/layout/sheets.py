@@ -1,0 +1,177 @@
+"""The ways in which a few passages can share a page of the book."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from statistics import geometric_mean
+
+from vistdesk.export.document import Part, Passage
+from vistdesk.export.layout.kit import Kit
+from vistdesk.export.layout.mosaics import Mosaic, mosaics_of
+from vistdesk.export.layout.page import Block, Item, Page, Rect
+from vistdesk.export.layout.themes import ON_A_PHOTO
+
+LEAST = 40.0
+"""The shortest side of any photo."""
+_GAP, _COLUMN_GAP, _ROW_GAP, _UNDER, _BESIDE = 2.5, 6.0, 9.0, 4.5, 9.0
+_MOST_STRETCH, _MOST_FILLING = 1.16, 1.24
+"""How much taller than its shape a photo may be cropped: in any case, and if the page is then full."""
+_NARROWEST_WORDS = 48.0
+_GRIDS = {1: [(1,), (0,)], 2: [(1, 1), (2,), (0, 0), (1, 0), (0, 1)], 3: [(1, 2), (2, 1), (3,), (0, 0, 0)], 4: [(2, 2)]}
+"""For so many passages: how many stand in each row, over their words. A 0 is one with its words beside it."""
+
+_Told = tuple[Passage, Mosaic]
+
+
+@dataclass(frozen=True)
+class _Row:
+    cells: list[tuple[Mosaic, float, float]]
+    """Each with its left edge and its width."""
+    words: list[tuple[Block, float]]
+    under: float = 0
+    """The room for its words, or 0 if they are beside it."""
+
+    @property
+    def beside(self) -> bool:
+        return not self.under
+
+    @property
+    def natural(self) -> float:
+        return geometric_mean(width / mosaic.shape for mosaic, _, width in self.cells)
+
+
+@dataclass(frozen=True)
+class Sheets:
+    kit: Kit
+    width: float
+    height: float
+
+    @property
+    def room(self) -> Rect:
+        """Within the margins."""
+        return Rect(17, 17, self.width - 34, self.height - 38)
+
+    def page(self, items: Sequence[Item]) -> Page:
+        return Page(self.width, self.height, self.kit.colours.paper, tuple(items))
+
+    def centred(self, block: Block, x: float) -> Page:
+        return self.page(block.at(x, self.room.y + 0.45 * (self.room.height - block.height)))
+
+    def heading(self, part: Part | None, width: float, kit: Kit | None = None) -> Block:
+        return (kit or self.kit).titled(part.heading, part.dateline, width, 36, 0.6) if part else Block()
+
+    def grids(self, passages: Sequence[Passage], opens: Part | None) -> Iterator[tuple[str, Page]]:
+        """Within the margins, each with the name of its kind."""
+        for mosaics in product(*(mosaics_of(passage.pictures) for passage in passages)):
+            told = list(zip(passages, mosaics, strict=True))
+            for grid in _GRIDS[len(told)]:
+                shares = (1.0, 0.8, 0.62, 0.48) if grid == (1,) else (0.66, 0.57, 0.48, 0.38) if 0 in grid else (1.0,)
+                for share, equal in product(shares, (True, False) if max(grid) > 1 else (True,)):
+                    rows = self._rows(told, grid, share, equal)
+                    if rows and (page := self._stacked(rows, self.heading(opens, self.room.width))):
+                        yield str(grid), page
+
+    def features(self, passage: Passage, opens: Part | None, on_the_right: bool) -> Iterator[tuple[str, Page]]:
+        """Running off the page's edges, with the words under the photo or at its inner side."""
+        room, left = self.room, self.kit.aligned("left")
+        for mosaic in mosaics_of(passage.pictures):
+            words = self.heading(opens, room.width).then(7, self.kit.told(passage, room.width))
+            height = min(self.width / mosaic.shape * _MOST_STRETCH, self.height - words.height - 30)
+            if frames := mosaic.frames(self.kit, Rect(0, 0, self.width, height), _GAP, LEAST):
+                top = height + max(0.45 * (self.height - height - words.height), 10)
+                yield "feature", self.page([*frames, *words.at(room.x, top)])
+            width = round(min(self.height * mosaic.shape * _MOST_STRETCH, self.width - 84))
+            column = self.width - width - room.x - 12
+            words = self.heading(opens, column, left).then(7, left.told(passage, column))
+            rect = Rect((self.width - width) * on_the_right, 0, width, self.height)
+            if words.height <= room.height and (frames := mosaic.frames(self.kit, rect, _GAP, LEAST)):
+                top = room.y + 0.5 * (room.height - words.height)
+                yield "feature", self.page([*frames, *words.at(room.x if on_the_right else width + 12, top)])
+
+    def full(self, passage: Passage, *, told: bool) -> Page | None:
+        """The photo alone on all of the page, under its words if it is to be `told` there and they hide little."""
+        if not (frame := self.kit.frame(passage.picture, Rect(0, 0, self.width, self.height))):
+            return None
+        light, room = self.kit.on(ON_A_PHOTO), self.room
+        words = light.told(passage, room.width)
+        top = self.height - 16 - words.height
+        hidden = Rect(room.x, top, room.width, words.height)
+        if not told or top < 0.75 * self.height or self.kit.covers_a_face(frame, hidden):
+            return self.page([frame])
+        shade = (top - 40) / self.height, (top + 2) / self.height
+        return self.page([replace(frame, shade=shade), *words.at(room.x, top)])
+
+    def alone(self, passage: Passage, first: int = 0) -> list[Page]:
+        """Its pictures from the `first` on, without words: together if they fit, or else a page for each."""
+        pictures, room = passage.pictures[first:], self.room
+        for mosaic in mosaics_of(pictures) if pictures[1:] else []:
+            width = min(room.width, room.height * mosaic.shape)
+            if frames := mosaic.frames(self.kit, Rect(0, 0, width, width / mosaic.shape), _GAP, LEAST):
+                return [self.centred(Block(tuple(frames), width / mosaic.shape), (self.width - width) / 2)]
+        return [self.page([self.kit.within(picture, room, LEAST)]) for picture in pictures]
+
+    def words_alone(self, passage: Passage, opens: Part | None) -> Page:
+        width = min(self.room.width, 140)
+        style = self.kit.theme.aside.scaled(1.3) if len(passage.text) < 400 else self.kit.theme.body
+        above = (self.heading(opens, width) if opens else self.kit.rule(width)).then(
+            9, self.kit.label(passage.label, width)
+        )
+        block = above.then(5, self.kit.fitted(passage.text, style, width, self.room.height - above.height - 5))
+        return self.centred(block, (self.width - width) / 2)
+
+    def numbered(self, page: Page, number: int) -> Page:
+        """In the outer corner, unless a photo runs off the page."""
+        if not page.frames or not all(self.room.holds(item.rect) for item in page.items):
+            return page
+        kit = self.kit.aligned("right" if number % 2 else "left")
+        folio = kit.label(str(number), self.room.width, kit.colours.muted)
+        return replace(page, items=(*page.items, *folio.at(self.room.x, self.height - 14)))
+
+    def _rows(self, told: list[_Told], grid: tuple[int, ...], share: float, equal: bool) -> list[_Row] | None:
+        rows: list[_Row] = []
+        whole, waiting = self.room.width, iter(told)
+        for count in grid:
+            own = [next(waiting) for _ in range(count or 1)]
+            if count == 0:
+                width, flipped = whole * share, sum(row.beside for row in rows) % 2
+                column = whole - width - _BESIDE
+                if column < _NARROWEST_WORDS:
+                    return None
+                words = self.kit.aligned("left").told(own[0][0], column), 0 if flipped else width + _BESIDE
+                rows.append(_Row([(own[0][1], (whole - width) * flipped, width)], [words]))
+                continue
+            room = whole * (share if grid == (1,) else 1)
+            weights = [1 if equal else mosaic.shape for _, mosaic in own]
+            x, row = (whole - room) / 2, _Row([], [])
+            for (passage, mosaic), weight in zip(own, weights, strict=True):
+                width = (room - _COLUMN_GAP * (count - 1)) * weight / sum(weights)
+                if width < _NARROWEST_WORDS:
+                    return None
+                row.cells.append((mosaic, x, width))
+                row.words.append((self.kit.told(passage, width), x))
+                x += width + _COLUMN_GAP
+            # Room for two lines at least, so that photos on facing pages end level.
+            theme, labelled = self.kit.theme, any(passage.label for passage, _ in own)
+            usual = (2 * theme.body.pitch + (theme.label.pitch + 0.8) * labelled) * self.kit.scale
+            rows.append(replace(row, under=_UNDER + max(usual, *(block.height for block, _ in row.words))))
+        return rows
+
+    def _stacked(self, rows: list[_Row], heading: Block) -> Page | None:
+        """Every photo is made taller or shorter alike, so that the rows fill the page."""
+        y = heading.height + _ROW_GAP if heading.items else 0
+        spare = self.room.height - y - _ROW_GAP * (len(rows) - 1) - sum(row.under for row in rows)
+        stretch = spare / sum(row.natural for row in rows)
+        stretch = stretch if stretch <= _MOST_FILLING else 1.0
+        items: list[Item] = [*heading.items]
+        for row in rows:
+            height = row.natural * stretch
+            for (mosaic, x, width), (words, left) in zip(row.cells, row.words, strict=True):
+                frames = mosaic.frames(self.kit, Rect(x, y, width, height), _GAP, LEAST)
+                if not frames or (row.beside and words.height > height):
+                    return None
+                items += [
+                    *frames,
+                    *words.at(left, y + ((height - words.height) / 2 if row.beside else height + _UNDER)),
+                ]
+            y += height + row.under + _ROW_GAP
+        return self.centred(Block(tuple(items), y - _ROW_GAP), self.room.x)

@@ -1,0 +1,67 @@
+"""The themes. Their fonts are in resources/fonts, and their sizes are for an A4 page."""
+
+from dataclasses import dataclass
+
+from vistdesk.export.job import ThemeName
+from vistdesk.export.layout.page import Align, Style
+
+
+@dataclass(frozen=True)
+class Colours:
+    paper: str
+    ink: str
+    muted: str
+    accent: str
+
+
+@dataclass(frozen=True)
+class Theme:
+    title: Style
+    aside: Style
+    """For a dedication, and for words that stand alone."""
+    body: Style
+    label: Style
+    align: Align
+    inside: Colours
+    cover: Colours
+    land: str
+    water: str
+
+
+ON_A_PHOTO = Colours("#000000", "#ffffff", "#f4f1ea", "#ffffff")
+
+THEMES: dict[ThemeName, Theme] = {
+    "classic": Theme(
+        title=Style("EB Garamond", 16, 1.08),
+        aside=Style("EB Garamond", 7.4, 1.35, italic=True),
+        body=Style("EB Garamond", 5.5, 1.28),
+        label=Style("EB Garamond", 3.5, 1.5, tracking=0.16),
+        align="center",
+        inside=Colours("#fbf8f1", "#2a2520", "#756b5e", "#9a4a2b"),
+        cover=Colours("#f1e9d9", "#2a2520", "#6b6051", "#9a4a2b"),
+        land="#f0e7d3",
+        water="#cbdcdc",
+    ),
+    "modern": Theme(
+        title=Style("Inter", 14, 1.1, 700, tracking=-0.025),
+        aside=Style("Inter", 6, 1.4, tracking=-0.01),
+        body=Style("Inter", 4.3, 1.48),
+        label=Style("Inter", 2.9, 1.6, 700, tracking=0.1),
+        align="left",
+        inside=Colours("#ffffff", "#1b1e21", "#6a7178", "#0d6670"),
+        cover=Colours("#0f3d46", "#ffffff", "#bcdadb", "#f2b84b"),
+        land="#f1f2f0",
+        water="#c6dfe4",
+    ),
+    "evening": Theme(
+        title=Style("Playfair Display", 15, 1.15, italic=True),
+        aside=Style("Playfair Display", 6.6, 1.4, italic=True),
+        body=Style("Lora", 4.6, 1.5),
+        label=Style("Lora", 3.1, 1.6, tracking=0.18),
+        align="center",
+        inside=Colours("#191b21", "#efe9dd", "#a9a496", "#d8b26a"),
+        cover=Colours("#111318", "#f6f0e3", "#c9b48a", "#d8b26a"),
+        land="#2f333c",
+        water="#1e2733",
+    ),
+}
