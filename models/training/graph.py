@@ -13,7 +13,7 @@ import torch
 
 from models.training import recipes
 from models.training.plain_corpus import PlainStory, read_plain
-from models.training.reader import FILE, Reader
+from models.training.reader import Reader
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import EMBEDDER
 from vistdesk.inference.models.embedder import SentenceEmbedder
@@ -140,7 +140,7 @@ def main(out: Path) -> dict[str, object]:
         recipes.GRAPH_READER_RATE,
         stories[-recipes.GRAPH_READER_STORIES :],
     )
-    save_compact(reader.projection.requires_grad_(False), out / FILE)
+    reader.projection.requires_grad_(False)
     reader.load(out)
     losses, log = {}, dict[str, object](held_out=len(held_out))
     for name, (weights, edges) in _RUNS.items():

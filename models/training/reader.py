@@ -1,7 +1,6 @@
 """The frozen language model that tells a story from a vector for each photo, and gives the graph layer its loss."""
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -10,14 +9,9 @@ from torch.nn.functional import cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
-from vistdesk.inference.runtime.compact import load_compact
-
 BASE = "distilbert/distilgpt2"
-FILE = "reader.safetensors"
 _PROMPT = 3
 """A photo's vector becomes this many input embeddings, and its sentence follows them."""
-_LONGEST = 30
-"""In tokens."""
 
 
 class Reader:
@@ -29,9 +23,6 @@ class Reader:
         self._known = torch.tensor(sorted({token for sentence in sentences for token in self._tokens(sentence)}))
         self._head = self._table[self._known]
         self.projection = nn.Linear(width, _PROMPT * self._table.shape[1])
-
-    def load(self, folder: Path) -> None:
-        self.projection.load_state_dict(load_compact(folder / FILE))
 
     @torch.no_grad()
     def begin_with(self, vectors: torch.Tensor, words: Sequence[Sequence[str]]) -> None:
@@ -59,24 +50,6 @@ class Reader:
         logits, targets = states[wanted >= 0] @ self._head.T, torch.searchsorted(self._known, wanted[wanted >= 0])
         losses = cross_entropy(logits, targets, reduction="none").split((wanted >= 0).sum(1).tolist())  # type: ignore[no-untyped-call]
         return torch.stack([story.mean() for story in losses])
-
-    @torch.inference_mode()
-    def tell(self, vectors: torch.Tensor) -> list[str]:
-        """A sentence for each vector, greedily, and with no three tokens said twice."""
-        said: list[int] = []
-        past, sentences = None, []
-        for vector in vectors:
-            start, inputs = len(said), torch.cat([self._table[said[-1:]], self._prompt(vector)])
-            for _ in range(_LONGEST):
-                states, past = self._body(inputs_embeds=inputs[None], cache=past, use_cache=True)[:2]
-                again = [said[i + 2] for i in range(len(said) - 2) if said[i : i + 2] == said[-2:]]
-                logits = (states[0, -1] @ self._head.T).masked_fill(torch.isin(self._known, torch.tensor(again)), -1e9)
-                said.append(int(self._known[logits.argmax()]))
-                inputs = self._table[said[-1:]]
-                if self._tokenizer.decode(said[-1]).endswith((".", "!", "?")):
-                    break
-            sentences.append(self._tokenizer.decode(said[start:]).strip())
-        return sentences
 
     def _prompt(self, vector: torch.Tensor) -> torch.Tensor:
         prompt: torch.Tensor = self.projection(vector)
