@@ -50,12 +50,11 @@ def drafted(story: CorpusStory, writer: AdapterWriter, chance: random.Random) ->
 
 
 def graded_in(path: Path) -> Iterator[list[Graded]]:
-    """For each story, the drafts that have a grade, and the corpus's sentences with the best."""
+    """For each story, the drafts that have a grade."""
     for block in path.read_text(encoding="utf-8").split(_SEPARATOR):
         found, context = [], ""
         for line, drafts in re.findall(r"^(\S.*\n)((?:    .*\n)*)", block.strip() + "\n", re.MULTILINE):
             if asked := re.match(r"((?:\d+|Extra, after \d+)(?: \(.*\))?:) (.*)", line):
-                found += [Graded(context + asked[1], asked[2], 3)]
                 found += [Graded(context + asked[1], text, int(g)) for g, text in _DRAFT.findall(drafts) if g != "?"]
             context += "" if line.startswith("Extra, after") else line
         yield found

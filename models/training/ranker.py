@@ -19,34 +19,30 @@ _KEPT = 2
 
 
 def fitted(drafts: Sequence[Graded], readings: Vectors) -> Vectors:
-    """The weights, and last the bias. Only differences among the drafts for one prompt are fitted."""
-    grades = np.array([draft.grade for draft in drafts], np.float32)
-    rows, targets = readings.copy(), grades.copy()
-    for rivals in _rivals(drafts):
-        rows[rivals] -= rows[rivals].mean(0)
-        targets[rivals] -= targets[rivals].mean()
-    spread = rows.std(0) + 1e-6
-    rows /= spread
-    weights = np.linalg.solve(rows @ rows.T + recipes.RANKER_RIDGE * np.eye(len(rows)), targets) @ rows / spread
+    """The weights, and last the bias."""
+    grades, spread = np.array([draft.grade for draft in drafts], np.float32), readings.std(0) + 1e-6
+    rows = (readings - readings.mean(0)) / spread
+    dual = np.linalg.solve(rows @ rows.T + recipes.RANKER_RIDGE * np.eye(len(rows)), grades - grades.mean())
+    weights = dual @ rows / spread
     return np.append(weights, grades.mean() - readings.mean(0) @ weights).astype(np.float32)
 
 
 def figures(stories: Sequence[Sequence[Graded]], readings: Vectors) -> dict[str, object]:
-    """Each story's drafts are ranked by a probe that has not seen that story. The corpus's own are no rivals."""
+    """Each story's drafts are ranked by a probe that has not seen that story."""
     drafts = [draft for story in stories for draft in story]
     folds = np.array([number % recipes.RANKER_FOLDS for number, story in enumerate(stories) for _ in story])
     scores = np.zeros(len(drafts))
     for fold in set(folds):
         weights = fitted([d for d, other in zip(drafts, folds, strict=True) if other != fold], readings[folds != fold])
         scores[folds == fold] = readings[folds == fold] @ weights[:-1]
-    groups = [rivals[1:] for rivals in _rivals(drafts) if len(rivals) > 2]
+    groups = [rivals for rivals in _rivals(drafts) if len(rivals) > 1]
 
     def kept(choose: Callable[[list[int]], list[int]]) -> str:
         return f"{fmean(fmean(drafts[i].grade >= _KEPT for i in choose(rivals)) for rivals in groups):.0%}"
 
     return {
         "stories": len(stories),
-        "graded_drafts": len(drafts) - len(_rivals(drafts)),
+        "graded_drafts": len(drafts),
         "worth_keeping": {
             "the greedy draft": kept(lambda rivals: rivals[:1]),
             "any draft": kept(lambda rivals: rivals),

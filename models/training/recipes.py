@@ -37,6 +37,6 @@ WRITER_PATHLESS = 0.3
 WRITER_STORIES = 220
 """How many of the corpus's stories come before the mended drafts."""
 
-RANKER_RIDGE = 30000.0
+RANKER_RIDGE = 10000.0
 """On features of unit variance."""
-RANKER_FOLDS = 5
+RANKER_FOLDS = 10
