@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
@@ -76,7 +77,7 @@ def _is_the_librarys(path: Path) -> bool:
     return real == settings or any(fnmatch(inside, pattern) for pattern in _LIBRARY)
 
 
-def _tags(path: Path) -> dict[object, object]:
+def _tags(path: Path) -> dict[Any, Any]:
     """Empty for what is no picture that Pillow can open."""
     with suppress(*DECODING_ERRORS):
         if path.is_file():

@@ -54,4 +54,4 @@ def sayable(text: str) -> str:
 
 def _seconds(file: Path) -> float:
     with wave.open(str(file)) as sound:
-        return sound.getnframes() / sound.getframerate()
+        return float(sound.getnframes() / sound.getframerate())

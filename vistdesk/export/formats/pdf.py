@@ -86,7 +86,7 @@ def _with_bleed(page: Page, frame: Frame, picture: Image.Image) -> Image.Image:
     """The photo is mirrored into the bleed, so that the trimmed page shows just what the preview did."""
     inner, outer, density = frame.rect, page.bled(frame.rect, BLEED), picture.width / frame.rect.width
     more = [(inner.y - outer.y, outer.bottom - inner.bottom), (inner.x - outer.x, outer.right - inner.right), (0, 0)]
-    return Image.fromarray(np.pad(picture, np.round(np.array(more) * density).astype(int), "symmetric"))
+    return Image.fromarray(np.pad(np.asarray(picture), np.round(np.array(more) * density).astype(int), "symmetric"))
 
 
 def _coarse_caution(pages: Sequence[Page], for_print: bool) -> list[Caution]:

@@ -60,7 +60,7 @@ def subject_of(picture: Picture) -> Subject:
         middle = np.average([np.add(face[:2], face[2:]) / 2 for face in faces], axis=0, weights=weights)
     else:
         standing_out = (detail * np.linalg.norm(pixels - pixels.mean(axis=(0, 1)), axis=2)) ** 2 + 1e-6
-        middle = [np.average(np.linspace(0, 1, 64), weights=standing_out.sum(axis=axis)) for axis in (0, 1)]
+        middle = np.array([np.average(np.linspace(0, 1, 64), weights=standing_out.sum(axis=axis)) for axis in (0, 1)])
     dark, median, light = np.percentile(grey, [2, 50, 98])
     exposure = min((light - dark) / 170, 1) * (1 - abs(median - 125) / 220)
     colour = min(float(np.ptp(pixels, axis=2).mean()) / 60, 1)

@@ -17,7 +17,12 @@ _GAP, _COLUMN_GAP, _ROW_GAP, _UNDER, _BESIDE = 2.5, 6.0, 9.0, 4.5, 9.0
 _MOST_STRETCH, _MOST_FILLING = 1.16, 1.24
 """How much taller than its shape a photo may be cropped: in any case, and if the page is then full."""
 _NARROWEST_WORDS = 48.0
-_GRIDS = {1: [(1,), (0,)], 2: [(1, 1), (2,), (0, 0), (1, 0), (0, 1)], 3: [(1, 2), (2, 1), (3,), (0, 0, 0)], 4: [(2, 2)]}
+_GRIDS: dict[int, list[tuple[int, ...]]] = {
+    1: [(1,), (0,)],
+    2: [(1, 1), (2,), (0, 0), (1, 0), (0, 1)],
+    3: [(1, 2), (2, 1), (3,), (0, 0, 0)],
+    4: [(2, 2)],
+}
 """For so many passages: how many stand in each row, over their words. A 0 is one with its words beside it."""
 
 _Told = tuple[Passage, Mosaic]

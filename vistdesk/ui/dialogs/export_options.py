@@ -29,7 +29,8 @@ class ExportOptions(QWidget):
         self._session, self._story = session, story
         self._music: Path | None = None
         self.paper, self.theme, self.shape = map(self._box, (preferences.PAPER, preferences.THEME, preferences.SHAPE))
-        self.for_print, self.narration = QCheckBox("For a print shop"), QCheckBox("Read aloud", checked=True)
+        self.for_print, self.narration = QCheckBox("For a print shop"), QCheckBox("Read aloud")
+        self.narration.setChecked(True)
         self.for_print.setToolTip("With bleed, and from the original photos where they are still there.")
         self.collage, self.everything = QCheckBox("One collage"), QCheckBox("With paths, GPS and notes")
         self.everything.setToolTip("For moving the story to another computer of your own.")
