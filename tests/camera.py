@@ -104,3 +104,26 @@ def shoot(path, number=0, taken=None, position=None, offset="", camera="", **opt
     path.parent.mkdir(parents=True, exist_ok=True)
     (scene(number) if isinstance(number, int) else number).save(path, exif=exif.tobytes(), **options)
     return path
+
+
+def showing(number, colour):
+    """A scene with a colour at its middle, which is what the scripted image-text model goes by."""
+    picture = scene(number)
+    picture.paste(colour, (190, 140, 210, 160))
+    return picture
+
+
+def make_roll(folder):
+    """Half a year at home in Rome, with a weekend in Tuscany, a birthday and Christmas among the weekly snaps."""
+    snaps = [(datetime(2024, 7, 3, 12) + timedelta(weeks=week), ROME, "") for week in range(25)]
+    for start, position, words in [
+        (datetime(2024, 9, 7, 10), FLORENCE, ""),
+        (datetime(2024, 9, 8, 10), SIENA, ""),
+        (datetime(2024, 10, 12, 15), ROME, "Orla's birthday"),
+        (datetime(2024, 12, 25, 9), None, ""),
+    ]:
+        snaps += [(start + timedelta(minutes=20 * i), position, words * (i == 2)) for i in range(7)]
+    for i, (taken, position, words) in enumerate(snaps):
+        packet = xmp({"dc:description": words, "xmp:Rating": 5 * (i == 27)})
+        shoot(folder / f"IMG_{i:04}.jpg", i, taken, position, camera="One", xmp=packet)
+    return folder

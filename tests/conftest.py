@@ -10,7 +10,7 @@ from hypothesis import settings
 
 from tests.inference.hub.stand_in import running_hub
 from tests.model_server import ModelServer
-from tests.scripted import Scripted, make_photo, tell
+from tests.scripted import Scripted, load_image_text, make_photo, tell
 from vistdesk.album.gathering import copied, gather
 from vistdesk.story.value import new_story
 
@@ -26,6 +26,13 @@ def home(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.setenv("VISTDESK_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _scripted_eyes(request, monkeypatch):
+    """Picking would use the real model wherever it happens to be downloaded."""
+    if not request.node.get_closest_marker("real_models"):
+        monkeypatch.setattr("vistdesk.inference.loading.load_image_text", load_image_text)
 
 
 @pytest.fixture

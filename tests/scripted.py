@@ -1,5 +1,6 @@
 """Quick stand-ins for the models. Their output follows from their input, so a test can tell what they were asked."""
 
+import json
 import os
 import time
 import zlib
@@ -124,3 +125,31 @@ def load(lineup, report, interrupt):
             return super().sentences(*request)
 
     return replace(Held().models(), device="paper" if lineup.device == "auto" else lineup.device)
+
+
+class Eyes:
+    """An image-text model. A photo means the colour at its middle, and `seen` gives the colour that a text means."""
+
+    def __init__(self, seen=None):
+        self.seen, self.texts = seen or {}, []
+
+    def embed_photos(self, pictures):
+        return np.stack([self._vector(p.getpixel((p.width // 2, p.height // 2))) for p in pictures])
+
+    def embed_texts(self, texts):
+        self.texts += texts
+        meant = [[colour for words, colour in self.seen.items() if words in text] for text in texts]
+        return np.stack([self._vector(found[0]) if found else np.zeros(65, np.float32) for found in meant])
+
+    def _vector(self, colour):
+        red, green, blue = (level // 64 for level in colour)
+        return np.eye(65, dtype=np.float32)[16 * red + 4 * green + blue]
+
+
+def load_image_text(lineup, report, interrupt, download=False):
+    """There is none, unless the file `eyes` in VISTDESK_HOME has what `Eyes` see. While it is empty, they wait."""
+    file = Path(os.environ["VISTDESK_HOME"], "eyes")
+    while file.exists() and not file.read_text():
+        interrupt()
+        time.sleep(0.01)
+    return Eyes(json.loads(file.read_text())) if file.exists() else None

@@ -3,7 +3,8 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from datetime import timedelta
+from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, get_args
@@ -17,6 +18,7 @@ from vistdesk.export.formats.record import story_record
 from vistdesk.export.formats.text import as_text
 from vistdesk.export.job import Job, Paper, Shape, ThemeName
 from vistdesk.export.saving import export
+from vistdesk.inference import loading
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.library.store import Library
@@ -118,6 +120,8 @@ def tell(
     *,
     length: int | None = None,
     pick: int | None = None,
+    event: int | None = None,
+    shift: Mapping[str, timedelta] | None = None,
     voice: Voice = "we",
     tone: Tone = "warm",
     people: str = "",
@@ -153,7 +157,12 @@ def tell(
         who={_path(file): _names(names) for file, names in (who or {}).items()},
         cover=None if cover is None else _path(cover),
     )
-    album = select(paths, PhotoOptions(pick and _whole("pick", pick), named=wanted.named), _folder(staging))
+    if not all(isinstance(camera, str) and isinstance(by, timedelta) for camera, by in (shift or {}).items()):
+        raise VistdeskError(f"The shift must give a timedelta for each camera's name, and not {shift!r}.")
+    options = PhotoOptions(
+        pick and _whole("pick", pick), shifts=shift or {}, event=event and _whole("event", event), named=wanted.named
+    )
+    album = select(paths, options, _folder(staging), unreported, partial(engine.look, download=True))
     draft = begin_story(album, wanted)
     if album.skipped:
         warnings.warn(f"Skipped {summary(album.skipped)}", stacklevel=2)
@@ -180,7 +189,7 @@ def load(source: int | _Path) -> Story:
 
 @lru_cache(1)
 def _engine(lineup: Lineup) -> Engine:
-    return Engine(lineup, load_models, warnings.warn)
+    return Engine(lineup, load_models, warnings.warn, load_image_text=loading.load_image_text)
 
 
 def _folder(copies: _Copies) -> Path:

@@ -1,14 +1,18 @@
 """From a large folder to its picks and chapters."""
 
+import json
 import threading
+from datetime import timedelta
 
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
-from tests.camera import make_bursts, make_trip
+from tests.camera import MORNING, make_bursts, make_roll, make_trip, shoot, showing
 from tests.scripted import make_photo
 from vistdesk.album.read import shots
+from vistdesk.ui.picker.clock import ClockDialog
 from vistdesk.ui.picker.dialog import PickerDialog
+from vistdesk.ui.picker.events import EventsDialog
 from vistdesk.ui.story.chapter_heading import Heading
 
 
@@ -52,13 +56,14 @@ def test_the_user_changes_the_picks_and_they_become_the_story(start, tmp_path):
     accept(user, dialog)
 
     assert user.names == [f"0-{neighbour}.jpg", "5-3.jpg"]
-    assert [photo.path for photo in user.session.story.moments[0].companions] == [str(folder / "1-1.jpg")]
+    chosen, between = user.session.story.moments[0].companions
+    assert (chosen.path, between.path[-7] in "234") == (str(folder / "1-1.jpg"), True)
     user.generate()
     user.press("Home", user.window.length.slider)
     assert len(user.reads()) == 2
     user.window.close()
     again = start()
-    assert [box.isVisible() for box in again.passages[0].frame.companions] == [True, False, False]
+    assert [box.isVisible() for box in again.passages[0].frame.companions] == [True, True, False]
 
 
 def test_the_picker_opens_again_as_it_was_left_and_only_what_changes_is_written(start, tmp_path):
@@ -162,3 +167,61 @@ def test_a_trip_has_headings_that_can_be_edited_and_one_slider(start, tmp_path):
     user.type(heading.editor, "Arriving")
     user.wait()
     assert user.session.library.get(user.session.story_id).chapters[0].heading.text == "Arriving"
+
+
+def test_picks_come_at_once_and_improve_unless_the_user_has_changed_them(start, tmp_path, home):
+    for i in range(20):
+        colour = {3: (224, 224, 224)}.get(i, (100, 100, 100))
+        shoot(tmp_path / "day" / f"{i:02}.jpg", showing(i, colour), MORNING + timedelta(minutes=i))
+    user = start()
+    for touched in (False, True):
+        (home / "eyes").write_text("")
+        user.drop([tmp_path / "day"])
+        dialog = picker_of(user)
+        if touched:
+            dialog.album.go_to(3)
+            user.click(dialog.must)
+        first = dialog.selection.picks
+        assert (dialog.looking.text(), dialog.use.isEnabled()) == ("Looking closer…", True)
+        (home / "seen").write_text(json.dumps({"receipt": [224, 224, 224]}))
+        (home / "seen").replace(home / "eyes")
+        user.until(lambda dialog=dialog: not dialog.looking.text() and dialog.use.isEnabled())
+        assert (dialog.selection.picks == first, 3 in dialog.selection.shown) == (touched, touched)
+        user.click(dialog.cancel)
+
+
+def test_a_roll_lists_its_events_and_each_becomes_a_story(start, tmp_path):
+    def choose(row):
+        (dialog,) = [dialog for dialog in user.window.findChildren(EventsDialog) if dialog.isVisible()]
+        dialog.list.setCurrentIndex(dialog.list.model().index(row, 0))
+        user.click(dialog.tell)
+        user.wait()
+
+    user = start()
+    user.drop([make_roll(tmp_path / "roll")])
+    choose(1)
+    assert user.names == [f"IMG_{i:04}.jpg" for i in range(39, 46)]
+    user.window.importer.show_events()
+    choose(2)
+    assert len(picker_of(user).names) == 14
+    user.click(picker_of(user).use)
+    user.until(lambda: len(user.session.library.find()) == 2)
+
+
+def test_a_cameras_clock_is_shifted_and_stays_so(start, tmp_path):
+    for i in range(14):
+        shoot(tmp_path / "day" / f"{i:02}.jpg", i, MORNING + timedelta(minutes=i), camera="AB"[i >= 7])
+    user = start()
+    user.drop([tmp_path / "day"])
+    user.click(picker_of(user).clock)
+    clock = picker_of(user).findChild(ClockDialog)
+    clock.hours.setValue(6)
+    assert "from 1 May 2024, 09:00 to 1 May 2024, 15:00" in clock.example.text()
+    user.click(clock.use)
+    user.wait()
+    order = [f"{i % 14:02}.jpg" for i in range(7, 21)]
+    assert picker_of(user).names == order
+    accept(user, picker_of(user))
+    user.window.importer.choose_again()
+    user.until(lambda: not user.window.importer.task.busy)
+    assert picker_of(user).names == order

@@ -1,15 +1,18 @@
 """What can be asked of the models. A request is a value that can be sent to the worker, and knows how to run."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Generic, Protocol, TypeVar
 
 from vistdesk.story.value import Story
 from vistdesk.system.progress import Report
 
 if TYPE_CHECKING:  # the window makes requests, and starts sooner without the pipeline
+    from vistdesk.album.pick.meaning import Reader
     from vistdesk.app.engine import Engine
 
+T = TypeVar("T")
 Result_co = TypeVar("Result_co", covariant=True)
 
 
@@ -29,3 +32,14 @@ class UpdateStory:
 
     def run(self, engine: "Engine", report: Report) -> Story:
         return engine.update(self.story, self.copies, report, write=self.write)[0]
+
+
+@dataclass(frozen=True)
+class LookAtPhotos(Generic[T]):
+    """Read photos for picking. It downloads nothing."""
+
+    read: "Reader[T]"
+    files: Mapping[int, Path]
+
+    def run(self, engine: "Engine", report: Report) -> dict[int, T]:
+        return engine.look(self.read, self.files, report)

@@ -34,6 +34,7 @@ def commands(context: click.Context) -> None:
 commands.add_command(window.open_window)
 commands.add_command(tell.tell)
 commands.add_command(photos.photos)
+commands.add_command(photos.events)
 commands.add_command(library.show)
 commands.add_command(library.list_stories)
 commands.add_command(library.delete)

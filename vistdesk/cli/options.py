@@ -1,5 +1,7 @@
 """The arguments and options that several commands share."""
 
+import re
+from datetime import timedelta
 from pathlib import Path
 
 import click
@@ -21,6 +23,28 @@ companions_option = click.option(
     "--companions",
     type=click.IntRange(0, MAX_COMPANIONS),
     metavar="N",
-    default=0,
-    help="Show up to N more photos beside each pick.",
+    help="Show up to N more photos beside each pick. Default: in a story, one from between each two picks.",
+)
+event_option = click.option("--event", type=int, metavar="N", help="Use only event N of those that `events` lists.")
+
+
+def _shifts(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, timedelta]:
+    shifts = {}
+    for text in given:
+        found = re.fullmatch(r"(.+)=\s*([-+−]?)(\d{1,6})(?::([0-5]\d)(?::([0-5]\d))?)?\s*", text)
+        if not found:
+            raise click.BadParameter(f'"{text}" should be a camera and its hours, as in "Canon=-6" or "D750=+5:30".')
+        hours, minutes, seconds = (int(number or 0) for number in found.groups()[2:])
+        shift = timedelta(hours=hours, minutes=minutes, seconds=seconds)
+        shifts[found[1].strip()] = shift if found[2] in ("", "+") else -shift
+    return shifts
+
+
+shift_option = click.option(
+    "--shift",
+    "shifts",
+    metavar="CAMERA=HOURS",
+    multiple=True,
+    callback=_shifts,
+    help='Put a camera\'s clock forward or back, as in "Canon=-6" or "D750=+5:30". May be repeated.',
 )

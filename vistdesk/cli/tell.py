@@ -3,6 +3,8 @@
 import sys
 import time
 from dataclasses import fields, replace
+from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,15 +14,17 @@ from vistdesk.album.cards import read_captions
 from vistdesk.album.gathering import staging_folder
 from vistdesk.album.pick.picks import Chosen
 from vistdesk.app.begin import StoryOptions, begin_from_captions, begin_story
-from vistdesk.app.photos import PhotoOptions, require_paths, select
+from vistdesk.app.photos import Look, PhotoOptions, require_paths, select
 from vistdesk.cli.options import (
     PATH,
     companions_option,
+    event_option,
     json_option,
     keep_option,
     length_option,
     paths_argument,
     pick_option,
+    shift_option,
 )
 from vistdesk.cli.output import print_story, warn_of_skipped
 from vistdesk.cli.progress_bar import progress_bar, warn
@@ -39,6 +43,8 @@ from vistdesk.system.errors import VistdeskError
 @pick_option
 @keep_option
 @companions_option
+@shift_option
+@event_option
 @click.option(
     "--voice", type=click.Choice(get_args(Voice), case_sensitive=False), default="we", help="Who tells it. Default: we."
 )
@@ -118,7 +124,9 @@ def tell(
     length: int | None,
     pick: int | None,
     keep: tuple[Path, ...],
-    companions: int,
+    companions: int | None,
+    shifts: dict[str, timedelta],
+    event: int | None,
     who: tuple[tuple[Path, str], ...],
     notes: tuple[tuple[Path, str], ...],
     cover: Path | None,
@@ -132,15 +140,15 @@ def tell(
 ) -> None:
     """Tell the story of these photos or folders, and save it."""
     from vistdesk.app.engine import Engine
-    from vistdesk.inference.loading import load_models
+    from vistdesk.inference.loading import load_image_text, load_models
 
     ticked = {file: [person.name for person in cast_of(names)] for file, names in who}
     wanted = StoryOptions(Settings(), title, length, weights, dict(notes), ticked, cover)
-    options = PhotoOptions(pick, keep, companions, wanted.named)
+    options = PhotoOptions(pick, keep, companions, shifts, event, wanted.named)
     if wanted.named and (each or captions):
         raise VistdeskError("--who, --note and --cover are for one story’s photos, not for --each or --captions.")
-    if captions and (options != PhotoOptions() or not paths):
-        raise VistdeskError("--captions needs a text file, and cannot go with --pick, --keep or --companions.")
+    if captions and (pick or keep or companions or shifts or event is not None or not paths):
+        raise VistdeskError("--captions needs a text file, and cannot go with --pick or other options for photos.")
     require_paths(paths)
     chosen: dict[str, Any] = {field.name: settings.pop(field.name) for field in fields(Lineup)}
     chosen |= {name: value.strip() for name, value in chosen.items() if isinstance(value, str)}
@@ -148,7 +156,8 @@ def tell(
     if lineup.warning:
         warn(lineup.warning)
     library = None if no_save else Library()
-    engine, wanted = Engine(lineup, load_models, warn), replace(wanted, settings=Settings(**settings))
+    engine = Engine(lineup, load_models, warn, load_image_text=load_image_text)
+    wanted = replace(wanted, settings=Settings(**settings))
     failed = False
     for album_paths in [(path,) for path in paths] if each else [paths]:
         with staging_folder() as copies:
@@ -158,7 +167,9 @@ def tell(
                     lines = {place: line for path in album_paths for place, line in read_captions(path).items()}
                     draft = begin_from_captions(lines, copies, wanted)
                 else:
-                    draft = begin_story(_photos(album_paths, options, copies), wanted)
+                    draft = begin_story(
+                        _photos(album_paths, options, copies, partial(engine.look, download=True)), wanted
+                    )
             except VistdeskError as error:
                 click.ClickException(str(error)).show()
                 failed = True
@@ -181,9 +192,9 @@ def tell(
         sys.exit(1)
 
 
-def _photos(paths: tuple[Path, ...], options: PhotoOptions, copies: Path) -> Chosen:
+def _photos(paths: tuple[Path, ...], options: PhotoOptions, copies: Path, look: Look) -> Chosen:
     with progress_bar(logged=False) as report:
-        found = select(paths, options, copies, report)
+        found = select(paths, options, copies, report, look)
     if found.among:
         click.echo(f"Picked {len(found.photos)} of {found.among:,} photos. --pick N says how many.", err=True)
     return found

@@ -18,10 +18,11 @@ from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.chat.other_models import load_other
 from vistdesk.inference.chat.server import ServerChat
 from vistdesk.inference.hub import downloads
-from vistdesk.inference.hub.catalog import CAPTIONER, EMBEDDER, LANGUAGE, TRAINED
+from vistdesk.inference.hub.cache import missing
+from vistdesk.inference.hub.catalog import CAPTIONER, EMBEDDER, LANGUAGE, SIGLIP, TRAINED
 from vistdesk.inference.models.prompted import PromptedCaptioner, PromptedWriter
 from vistdesk.inference.models.remembering import RememberingCaptioner, RememberingReasoner
-from vistdesk.method.protocols import Captioner, Chat, Models
+from vistdesk.method.protocols import Captioner, Chat, ImageTextModel, Models
 from vistdesk.system.errors import VistdeskError, is_out_of_memory
 from vistdesk.system.folders import trained_model
 from vistdesk.system.progress import Progress, Report
@@ -109,6 +110,20 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
         revisions=(*others, *((model.repo, folder.name) for model, folder in folders.items()), *revisions.items()),
         layers_embedder=embedder,
     )
+
+
+def load_image_text(
+    lineup: Lineup, report: Report, interrupt: Callable[[], object] = lambda: None, *, download: bool = False
+) -> ImageTextModel | None:
+    """The one model that picking needs. None if it is not on this computer, unless `download`."""
+    if missing(SIGLIP) and not download:
+        return None
+    folder = downloads.fetch([SIGLIP], report)[SIGLIP]
+
+    from vistdesk.inference.models.siglip import load_siglip
+    from vistdesk.inference.runtime.devices import pick_device, pick_kernel
+
+    return load_siglip(folder, pick_kernel(pick_device(lineup.device)), interrupt)
 
 
 def _embedder(source: str | Path, **options: Any) -> Embedder:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,9 @@ from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from vistdesk.album.gathering import Album, copied, gather, require_photos, staging_folder, summary
+from vistdesk.album.gathering import Album, copied, gather, is_collection, require_photos, staging_folder, summary
 from vistdesk.album.photo import Skipped
+from vistdesk.album.pick.events import Event, events_in, is_a_roll
 from vistdesk.album.pick.picks import FEW, Chosen, Selection, chosen, everything
 from vistdesk.album.pick.propose import Picker, usual_count
 from vistdesk.export.formats.archive import SUFFIX, read_archive
@@ -22,13 +23,23 @@ from vistdesk.story.value import Picking, Story
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Progress, Report
 from vistdesk.ui.dialogs import standard
+from vistdesk.ui.picker.clock import ClockDialog
 from vistdesk.ui.picker.dialog import PickerDialog
+from vistdesk.ui.picker.events import EventsDialog
 from vistdesk.ui.picker.memory import album_paths, as_in_story, picking_of, selection_of
 from vistdesk.ui.state.background import Task
 from vistdesk.ui.state.session import Session
 from vistdesk.ui.widgets.drops import files_in
 
 _FULL = f"This story has {MAX_PHOTOS} photos, the most that it can hold."
+_Proposal = Chosen | tuple[Picker, list[int]]
+"""Few photos are taken as they are."""
+
+
+@dataclass(frozen=True)
+class _Roll:
+    album: Album
+    events: list[Event]
 
 
 class Importer(QObject):
@@ -38,6 +49,7 @@ class Importer(QObject):
         super().__init__()
         self._session, self._window = session, window
         self.task = Task(self)
+        self._roll: tuple[_Roll, Sequence[Path]] | None = None
 
     def take(self, data: QMimeData, *, fresh: bool = False) -> None:
         if paths := files_in(data):
@@ -87,11 +99,14 @@ class Importer(QObject):
         with self._session.explained():
             self._session.welcome(future.result())
 
-    def _read(
-        self, paths: Sequence[Path], by_time: bool, room: int, report: Report
-    ) -> Chosen | tuple[Picker, list[int]]:
+    def _read(self, paths: Sequence[Path], by_time: bool, room: int, report: Report) -> _Roll | _Proposal:
         album = gather(paths, report, by_time=by_time)
         require_photos(album.photos, album.skipped, paths)
+        if len(album.photos) > FEW and any(map(is_collection, paths)) and is_a_roll(events := events_in(album)):
+            return _Roll(album, events)
+        return self._propose(album, paths, room, report)
+
+    def _propose(self, album: Album, paths: Sequence[Path], room: int, report: Report) -> _Proposal:
         if len(album.photos) <= FEW:
             return self._copy(album, everything(album), report)
         picker = Picker(album)
@@ -120,7 +135,7 @@ class Importer(QObject):
         """A copy that the story on screen has stays as it is, whatever has become of its file."""
         library, story = self._session.library, self._session.story
         have = {photo.id for photo in story.photos if (library.copies / photo.copy).exists()} if story else set()
-        selected = [album.photos[place] for place in sorted({*selection.picks, *selection.companions})]
+        selected = [album.photos[place] for place in sorted(selection.shown)]
         library.expect(selected)
         new = [photo for photo in selected if photo.id not in have]
         found = chosen(replace(album, skipped=copied(album.only(new), library.copies, report).skipped), selection)
@@ -130,9 +145,38 @@ class Importer(QObject):
     def _ask(self, then: Callable[..., object], paths: Sequence[Path], room: int, future: Future[Any]) -> None:
         if future.exception() or isinstance(future.result(), Chosen):
             then(Picking(), future)
+        elif isinstance(roll := future.result(), _Roll):
+            self._roll = roll, paths
+            self.show_events(partial(self._offer, then, paths, room))
         else:
             picker, picks = future.result()
-            self._open_picker(picker, Selection(frozenset(picks)), paths, room, then)
+            self._open_picker(picker, Selection(frozenset(picks)), paths, room, then, proposed=True)
+
+    def _offer(self, then: Callable[..., object], paths: Sequence[Path], room: int, album: Album) -> None:
+        self.task.run(partial(self._propose, album, paths, room), partial(self._ask, then, paths, room))
+
+    @property
+    def has_events(self) -> bool:
+        return self._roll is not None
+
+    def show_events(self, tell_all: Callable[[Album], object] | None = None) -> None:
+        """List those of the camera roll that was last dropped. Each begins a story of its own."""
+        if not self._roll:
+            return
+        roll, paths = self._roll
+
+        def tell(album: Album) -> None:
+            if album is roll.album and tell_all:
+                tell_all(album)
+                return
+            # The picker opens again on the event's own files, if they are not in a ZIP.
+            files = [Path(photo.path) for photo in album.photos]
+            own = files if files[0].exists() and album is not roll.album else paths
+            self._offer(partial(self._hand_over, None, True), own, MAX_PHOTOS, album)
+
+        dialog = EventsDialog(self._window, roll.album, roll.events)
+        dialog.chosen.connect(tell)
+        dialog.open()
 
     def _ask_again(self, story_id: int, paths: Sequence[Path], future: Future[tuple[Picker, Selection]]) -> None:
         def apply(picking: Picking, future: Future[Chosen]) -> None:
@@ -152,14 +196,31 @@ class Importer(QObject):
                 self._open_picker(picker, selection, paths, room, apply)
 
     def _open_picker(
-        self, picker: Picker, selection: Selection, paths: Sequence[Path], room: int, then: Callable[..., object]
+        self,
+        picker: Picker,
+        selection: Selection,
+        paths: Sequence[Path],
+        room: int,
+        then: Callable[..., object],
+        *,
+        proposed: bool = False,
     ) -> None:
+        def shift(clock: ClockDialog) -> None:
+            album = picker.album.shifted(clock.camera.currentText(), clock.shift)
+            dialog.reject()
+            self._offer(then, paths, room, album)
+
+        def ask_for_shift() -> None:
+            clock = ClockDialog(dialog, picker.album)
+            clock.accepted.connect(partial(shift, clock))
+            clock.open()
+
         def copy() -> None:
             album, selection = dialog.turned_album, dialog.selection
             self.task.run(partial(self._copy, album, selection), partial(then, picking_of(paths, album, selection)))
 
-        skipped = picker.examined.skipped
-        dialog = PickerDialog(self._window, picker, selection, room, summary(skipped) if skipped else "")
+        dialog = PickerDialog(self._window, picker, selection, room, self._session.jobs, proposed=proposed)
+        dialog.clock.clicked.connect(ask_for_shift)
         dialog.accepted.connect(copy)
         dialog.open()
 

@@ -52,6 +52,8 @@ class Menus(QObject):
         ask = partial(self._ask_for, standard.ask_for_folder)
         self._add("Add &Folder…", "Ctrl+Shift+O", ask, buttons=[window.invitation.folder])
         self._add("&Choose Photos Again…", "Ctrl+P", window.importer.choose_again, self._has_story, [window.choose])
+        importer = window.importer
+        self._add("Days Out and &Trips…", "", lambda: importer.show_events(), lambda: importer.has_events)
         self._menu.addSeparator()
         library.addAction(self._add("&Rename", "F2", window.rename, self._has_story))
         library.addAction(self._add("&Duplicate", "Ctrl+D", session.duplicate, self._has_story))

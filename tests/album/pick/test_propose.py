@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageEnhance, ImageFilter
 
-from tests.camera import MORNING, make_bursts, make_trip, scene, tags
+from tests.camera import MORNING, make_bursts, make_trip, scene, shoot, tags, xmp
 from vistdesk.album.gathering import gather
 from vistdesk.album.pick.picks import Selection, chosen
 from vistdesk.album.pick.propose import Picker, usual_count
@@ -84,9 +84,9 @@ def test_a_file_that_goes_bad_after_reading_is_skipped(bursts):
 def test_companions_repeat_no_photo(bursts):
     picker = Picker(gather([bursts]))
     picks = picker.pick(2)
-    companions = picker.companions(picks, 1)
+    companions = picker.companions(Selection(frozenset(picks)), 1)
     assert 0 < len(companions) == len(set(companions.values()))
-    companions = picker.companions(picks, 3)
+    companions = picker.companions(Selection(frozenset(picks)), 3)
     assert len(companions) >= 3
     assert len({i // 4 for i in [*picks, *companions]}) == 2 + len(companions)
 
@@ -110,3 +110,48 @@ def test_a_damaged_pick_gives_its_place_to_a_companion(bursts, copies):
     (bursts / "0-0.jpg").write_bytes(b"")
     found = chosen(album, Selection(frozenset({0}), companions={4: 0, 8: 0}), copies)
     assert (found.photos, found.companions) == ((album.photos[4],), {album.photos[4].id: (album.photos[8],)})
+
+
+def test_stars_and_rejects_are_honoured(tmp_path):
+    stars = [0, -1, 5, 0, -1, 4, 1, -1, 0, 5, 0, -1]
+    for i, rating in enumerate(stars):
+        shoot(tmp_path / f"{i}.jpg", i, MORNING + timedelta(hours=i), xmp=xmp({"xmp:Rating": rating}))
+    assert (picked(tmp_path, 2), picked(tmp_path, 3)) == (["2", "9"], ["2", "5", "9"])
+    assert picked(tmp_path, 12) == [str(i) for i, rating in enumerate(stars) if rating >= 0]
+    assert "1" in picked(tmp_path, 4, musts={1})
+
+
+def test_a_favourite_is_found_among_hundreds(tmp_path):
+    for i in range(300):
+        rating = xmp({"xmp:Rating": 5 * (i == 151)})
+        shoot(tmp_path / f"{i}.jpg", scene(i).resize((80, 60)), MORNING + timedelta(minutes=i), xmp=rating)
+    assert "151" in picked(tmp_path, 3)
+
+
+def test_people_who_recur_are_favoured(tmp_path):
+    for i, name in enumerate(["Stranger", "Orla", "Orla", "Passer", "Orla", "Waiter"]):
+        shoot(tmp_path / f"{i}.jpg", scene(1, 9 * i), MORNING, xmp=xmp({"ext:PersonInImage": name}))
+    assert picked(tmp_path, 1)[0] in "124"
+
+
+@pytest.mark.parametrize("name", ["Screenshot_1.jpg", "Bildschirmfoto 1.jpg", "IMG_0009.png"])
+def test_a_screenshot_is_not_picked_even_without_a_model(tmp_path, name):
+    folder = make_bursts(tmp_path / "day", scenes=3, shots=2)
+    screen = Image.new("RGB", (300, 650), "white")
+    screen.paste(scene(9).resize((300, 200)))
+    screen.save(folder / name)
+    assert len(picked(folder, 7)) == 6
+    assert Path(name).stem not in picked(folder, 4)
+
+
+def test_the_photo_between_two_picks_is_the_first_ones_last_companion(bursts):
+    album = gather([bursts])
+    picker = Picker(album)
+    picker.pick(6)
+    selection = picker.bridged(Selection(frozenset({0, 8, 12}), companions={20: 0}))
+    assert (list(selection.between), selection.between[0] // 4) == ([0], 1)  # only repeats lie between 8 and 12
+    assert chosen(album, selection).companions == {
+        album.photos[0].id: (album.photos[20], album.photos[selection.between[0]])
+    }
+    assert not picker.bridged(selection, most=1).between
+    assert not picker.bridged(Selection(frozenset({0, 8}), unwanted=frozenset(range(4, 8)))).between

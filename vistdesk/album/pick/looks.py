@@ -11,7 +11,7 @@ from PIL import Image
 
 from vistdesk.album.read.images import decoded
 
-_GLANCE, _CLOSE = 320, 1024
+GLANCE, _CLOSE = 320, 1024
 """Pixels. A phone's HEIC carries a thumbnail of the first size, and a JPEG decodes at an eighth of its own."""
 _TILES, _BANDS = 4, 3
 
@@ -30,14 +30,17 @@ class Look:
     exposure: float
     """From 0 for black or blank to 1."""
     faces: int
+    flat: float
+    """The share of its commonest grey, which in a screenshot is large."""
 
 
 def look_at(path: Path) -> Look:
-    picture = decoded(path, _GLANCE)
+    picture = decoded(path, GLANCE)
     grey = picture.convert("L")
     dark, middle, light = np.percentile(np.asarray(grey), [1, 50, 99])
     exposure = min((light - dark) / 150, 1) * min(0.5 + middle / 80, 1) * min((275 - middle) / 50, 1)
-    return Look(_colours(picture), _layout(grey), _outline(grey), _sharpness(grey), float(exposure), _faces(grey))
+    flat = max(grey.histogram()) / (grey.width * grey.height)
+    return Look(_colours(picture), _layout(grey), _outline(grey), _sharpness(grey), float(exposure), _faces(grey), flat)
 
 
 def close_sharpness(path: Path) -> float:

@@ -24,9 +24,18 @@ class Selection:
     """Photos that a new proposal leaves out."""
     companions: Mapping[int, int] = field(default_factory=dict)
     """Each companion, with the pick that it is shown beside."""
+    between: Mapping[int, int] = field(default_factory=dict)
+    """By pick, a photo from before the next pick. It becomes the last companion, from which a bridge can be made."""
 
     def beside(self, pick: int) -> list[int]:
         return sorted(photo for photo, host in self.companions.items() if host == pick)
+
+    def group(self, pick: int) -> list[int]:
+        return [pick, *self.beside(pick), *([self.between[pick]] if pick in self.between else [])]
+
+    @property
+    def shown(self) -> set[int]:
+        return {photo for pick in self.picks for photo in self.group(pick)}
 
     def kept(self, photo: int) -> "Selection":
         """With the photo as a must-have."""
@@ -77,11 +86,11 @@ def chosen(album: Album, selection: Selection, copies: Path | None = None, repor
     A pick that is damaged gives its place to its first companion.
     """
     damaged = {file.path for file in album.skipped}
-    selected = [album.photos[i] for i in sorted({*selection.picks, *selection.companions})]
+    selected = [album.photos[i] for i in sorted(selection.shown)]
     wanted = album.only([photo for photo in selected if photo.path not in damaged])
     wanted = copied(wanted, copies, report) if copies else wanted
     sound = set(wanted.photos)
-    groups = [[i for i in (pick, *selection.beside(pick)) if album.photos[i] in sound] for pick in selection.picks]
+    groups = [[i for i in selection.group(pick) if album.photos[i] in sound] for pick in selection.picks]
     shown = [tuple(album.photos[i] for i in group) for group in sorted(filter(None, groups))]
     return Chosen(
         tuple(group[0] for group in shown),

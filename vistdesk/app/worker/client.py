@@ -14,7 +14,7 @@ from vistdesk.app.worker.messages import Answer, Died, Job, Warned, Working
 from vistdesk.inference.chat.lineup import Lineup
 
 REAL_MODELS = "vistdesk.inference.loading:load_models"
-"""Given by name, so that only the worker imports it."""
+"""Given by name, so that only the worker imports it. Its module has `load_image_text` too."""
 _NICENESS = 10
 """The models use every core, and the window comes first."""
 

@@ -44,7 +44,8 @@ def serve(connection: Connection, loader: str, lineup: Lineup, early: bool) -> N
         interrupt()
         connection.send(Working(job.revision, progress, engine.device))
 
-    engine = Engine(lineup, pkgutil.resolve_name(loader), lambda text: connection.send(Warned(text)), interrupt)
+    load, load_image_text = map(pkgutil.resolve_name, (loader, f"{loader.partition(':')[0]}:load_image_text"))
+    engine = Engine(lineup, load, lambda text: connection.send(Warned(text)), interrupt, load_image_text)
     if early and lineup == Lineup(lineup.device) and all(map(cache.find, BASE_MODELS)):
         with suppress(Exception):  # the first job will try again, and say why
             engine.load(lambda progress: None)

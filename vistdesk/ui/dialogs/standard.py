@@ -13,7 +13,10 @@ from vistdesk.album.read.raw import RAW_SUFFIXES
 from vistdesk.export.formats import Format
 from vistdesk.system.folders import resource
 
-_SUFFIXES = [*".jpg .jpeg .png .heic .heif .hif .avif .webp .tif .tiff .gif .bmp .mpo".split(), *sorted(RAW_SUFFIXES)]
+_SUFFIXES = [
+    *".jpg .jpeg .png .heic .heif .hif .avif .jxl .webp .tif .tiff .gif .bmp .mpo .zip".split(),
+    *sorted(RAW_SUFFIXES),
+]
 # Some systems' dialogs mind the letter case.
 _PHOTOS = f"Photos ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in _SUFFIXES)})"
 

@@ -21,6 +21,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
+    QCheckBox,
     QDialog,
     QListView,
     QPushButton,
@@ -30,12 +31,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from vistdesk.album.gathering import Album
+from vistdesk.album.gathering import Album, summary
 from vistdesk.album.photo import Photo
+from vistdesk.album.pick.meaning import Meaning, read_meanings, read_turns
 from vistdesk.album.pick.picks import MAX_COMPANIONS, Selection
 from vistdesk.album.pick.propose import Picker
 from vistdesk.album.read.images import decoded
+from vistdesk.app.requests import LookAtPhotos
+from vistdesk.ui.picker.clock import cameras_of
 from vistdesk.ui.state.background import Task
+from vistdesk.ui.state.jobs import Jobs
 from vistdesk.ui.widgets.pictures import Pictures, paint_badge
 from vistdesk.ui.widgets.theme import boxed, colours, column, named, plain_label, quiet_button, row
 
@@ -119,14 +124,21 @@ def _fitted(photo: Photo, room: QRectF) -> QRectF:
 
 
 class PickerDialog(QDialog):
-    def __init__(self, parent: QWidget, picker: Picker, selection: Selection, room: int, skipped: str) -> None:
-        """`room` is how many more photos the story can hold."""
+    def __init__(
+        self, parent: QWidget, picker: Picker, selection: Selection, room: int, jobs: Jobs, *, proposed: bool
+    ) -> None:
+        """`room` is how many more photos the story can hold. A selection that was only `proposed` may improve."""
         super().__init__(parent)
         self.setWindowTitle("Choose the Photos")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.selection, self._picker = selection, picker
         self._room = min(room, len(picker.album.photos))
-        self._proposing = Task(self)
+        self._proposing, self._jobs, self._untouched = Task(self), jobs, proposed
+        self._count = len(selection.picks) if len(selection.picks) == room else None
+        """What was asked for. With None, the picker decides."""
+        self._has_model = False
+        self._turned = set() if proposed else selection.shown
+        """Photos that the model may not turn: it has checked them, or the user has had the chance."""
         self.photos = list(picker.album.photos)
         self.names = [Path(photo.path).name for photo in picker.album.photos]
         self.pictures = Pictures(self._open, self)
@@ -134,7 +146,12 @@ class PickerDialog(QDialog):
         self.count = named(QSpinBox(minimum=1, maximum=self._room), "How many photos")
         self.count.setKeyboardTracking(False)
         self.heading, self.about = plain_label("heading"), plain_label("hint")
-        self.skipped = plain_label("hint", skipped and f"Skipped {skipped}", wrap=True)
+        skipped = picker.examined.skipped
+        self.skipped = plain_label("hint", f"Skipped {summary(skipped)}" if skipped else "", wrap=True)
+        self.looking = plain_label("hint")
+        self.bridging = QCheckBox("Add a photo between picks", checked=proposed)
+        self.bridging.setToolTip("It is shown beside the pick before it, and gives a longer story more to tell.")
+        self.clock = QPushButton("Camera Clock…", autoDefault=False)
         self.must, self.swap, self.beside, self.leave = (QPushButton(autoDefault=False) for _ in range(4))
         self.rotate = quiet_button("Rotate (R)", "rotate", labelled=False)
         self.enlarge = quiet_button("Enlarge (E)", "enlarge", labelled=False)
@@ -145,6 +162,9 @@ class PickerDialog(QDialog):
         self._connect()
         self._show(selection, min(selection.picks))
         self.picks.setFocus()
+        self.clock.setVisible(proposed and bool(cameras_of(picker.album)))
+        if proposed:
+            self._look_closer()
         self.resize(min(1120, parent.width() - 40), min(760, parent.height() - 40))
 
     @property
@@ -156,11 +176,12 @@ class PickerDialog(QDialog):
         if place in selection.companions:
             return f"beside {self._number(selection.companions[place])}"
         if place not in selection.picks:
-            return ""
-        more = len(selection.beside(place))
+            return next((f"after {self._number(p)}" for p, photo in selection.between.items() if photo == place), "")
+        more = len(selection.group(place)) - 1
         return f"{self._number(place)}{' ★' if place in selection.musts else ''}{f' +{more}' if more else ''}"
 
     def done(self, result: int) -> None:
+        self._jobs.withdraw()
         self._proposing.close()
         self.pictures.close()
         super().done(result)
@@ -174,13 +195,24 @@ class PickerDialog(QDialog):
         self.leave.setText("Leave Out")
         for label in (self.about, self.skipped):
             label.setMinimumWidth(1)
-        top = row(self.heading, None, plain_label("hint", "How many"), self.count, spacing=10, margins=(6, 0, 6, 0))
+        top = row(
+            self.heading,
+            self.looking,
+            None,
+            self.bridging,
+            plain_label("hint", "How many"),
+            self.count,
+            spacing=10,
+            margins=(6, 0, 6, 0),
+        )
         buttons = self.enlarge, self.rotate, self.swap, self.beside, self.must, self.leave
         tools = row(self.about, *buttons, spacing=8, margins=(6, 0, 6, 0), wide=self.about)
         photos = column(self.enlarged, self.album, spacing=8, wide=self.enlarged)
         below = boxed(column(tools, photos, spacing=8, margins=(8, 12, 8, 8), wide=photos), "panel")
         self.enlarged.hide()
-        bottom = row(self.skipped, self.cancel, self.use, spacing=10, margins=(6, 4, 0, 0), wide=self.skipped)
+        bottom = row(
+            self.skipped, self.clock, self.cancel, self.use, spacing=10, margins=(6, 4, 0, 0), wide=self.skipped
+        )
         self.setLayout(column(top, self.picks, below, bottom, spacing=8, margins=(20, 16, 20, 16), wide=below))
 
     def _connect(self) -> None:
@@ -188,7 +220,8 @@ class PickerDialog(QDialog):
         self.picks.clicked.connect(lambda: self.album.go_to(self.picks.current))
         self.album.selectionModel().currentChanged.connect(self._show_tools)
         self.album.doubleClicked.connect(self.swap.click)
-        self.count.valueChanged.connect(self._propose)
+        self.count.valueChanged.connect(self._recount)
+        self.bridging.toggled.connect(lambda: self._show(self.selection, self.album.current))
         self.must.clicked.connect(self._toggle_must)
         self.swap.clicked.connect(lambda: self._change(partial(self.selection.swapped, self.picks.current)))
         self.beside.clicked.connect(lambda: self._change(partial(self.selection.accompanied, self.picks.current)))
@@ -205,7 +238,11 @@ class PickerDialog(QDialog):
         return self._picker.album.read(photo, partial(decoded, side=side)).rotate(-90 * photo.turns, expand=True)
 
     def _rotate(self) -> None:
+        self._turned.add(self.album.current)
         self.photos[self.album.current] = self.photos[self.album.current].turned(1)
+        self._repaint()
+
+    def _repaint(self) -> None:
         for part in (self.picks.viewport(), self.album.viewport(), self.enlarged):
             part.update()
 
@@ -226,23 +263,61 @@ class PickerDialog(QDialog):
 
     def _change(self, change: Callable[[int], Selection]) -> None:
         self._proposing.cancel()
+        self._untouched = False
         self._show(change(photo := self.album.current), photo)
 
-    def _propose(self, count: int) -> None:
+    def _recount(self, count: int) -> None:
+        self._count, self._untouched = count, True
+        self._propose()
+        self._look_closer()
+
+    def _look_closer(self) -> None:
+        """The picks by looks stand while the model runs, and for good if the user changes one meanwhile."""
+
+        def learn(meanings: dict[int, Meaning] | None) -> None:
+            self.looking.clear()
+            self._has_model = bool(meanings)
+            if meanings:
+                self._picker.learn(meanings)
+                self._propose() if self._untouched else self._show(self.selection, self.album.current)
+
+        if files := self._picker.unread(self._count, self.selection.musts):
+            self.looking.setText("Looking closer…")
+            self._jobs.ask(LookAtPhotos(read_meanings, files), learn)
+
+    def _turn_upright(self) -> None:
+        def turn(turns: dict[int, int] | None) -> None:
+            self.looking.clear()
+            self._has_model = bool(turns)
+            for place, quarters in (turns or {}).items():
+                if place not in self._turned:
+                    self.photos[place] = self.photos[place].turned(quarters)
+                    self._turned.add(place)
+            self._repaint()
+            self._turn_upright()
+
+        if self._has_model and not self.looking.text() and (new := self.selection.shown - self._turned):
+            self.looking.setText("Looking closer…")
+            self._jobs.ask(LookAtPhotos(read_turns, self._picker.files(new)), turn)
+
+    def _propose(self) -> None:
         def proposed(future: Future[list[int]]) -> None:
             if picks := future.result():
-                self._show(self.selection.proposed(picks), self.album.current)
+                self.selection = self.selection.proposed(picks)
+            self._show(self.selection, self.album.current)
 
         self._proposing.cancel()
         self.use.setEnabled(False)
         self.heading.setText("Choosing…")
-        selection = self.selection
+        selection, count = self.selection, self._count
         unwanted = {*selection.unwanted, *selection.companions}
         self._proposing.run(lambda report: self._picker.pick(count, selection.musts, unwanted, report), proposed)
 
     def _show(self, selection: Selection, photo: int) -> None:
         old = self.picks.current if self.picks.places else photo
+        selection = self._picker.bridged(selection, MAX_COMPANIONS * self.bridging.isChecked())
         self.selection, count = selection, len(selection.picks)
+        self._turn_upright()
         with QSignalBlocker(self.picks.selectionModel()), QSignalBlocker(self.count):
             self.picks.show_places(sorted(selection.picks))
             self.picks.go_to(
@@ -272,8 +347,8 @@ class PickerDialog(QDialog):
         )
         self.must.setText("Not a Must" if photo in selection.musts else "★ Must Have")
         self.must.setEnabled(picked or len(selection.picks) < self._room)
-        self.leave.setEnabled(photo in selection.companions or (picked and len(selection.picks) > 1))
+        self.leave.setEnabled(photo in selection.shown and (not picked or len(selection.picks) > 1))
         taken = self._picker.album.photos[photo]
-        when = f"{taken.taken.day} {taken.taken:{'%b %Y, %H:%M' if taken.clock else '%b %Y'}}" if taken.taken else ""
+        when = f"{taken.taken.day} {taken.taken:%b %Y, %H:%M}" if taken.taken and taken.clock else taken.when
         self.about.setText(" · ".join(filter(None, [self.names[photo], when, taken.place])))
         self.album.setAccessibleDescription(f"{self.about.text()}. {self.badge(photo) or 'Not in the story'}")

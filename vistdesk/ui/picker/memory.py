@@ -45,7 +45,12 @@ def as_in_story(album: Album, story: Story) -> Album:
         own = by_id.get(photo.id) or by_path.get(photo.path, photo)
         photos.append(replace(photo, id=own.id).turned(own.turns - photo.turns))
         files[own.id], twins[own.id] = files[photo.id], twins.get(photo.id, ())
-    return replace(album, photos=tuple(photos), files=files, twins=twins)
+    album = replace(album, photos=tuple(photos), files=files, twins=twins)
+    # The user may have shifted a camera's clock.
+    shifts = {p.camera: by_id[p.id].since(p) for p in photos if p.camera and p.id in by_id and by_id[p.id].camera}
+    for camera, shift in shifts.items():
+        album = album.shifted(camera, shift) if shift else album
+    return album
 
 
 def selection_of(story: Story, album: Album) -> Selection:

@@ -1,11 +1,13 @@
 """Keep the worker busy with the stories that want it, and save what it makes."""
 
+from collections.abc import Callable
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from vistdesk.app.requests import UpdateStory
+from vistdesk.app.requests import Request, UpdateStory
 from vistdesk.app.worker.client import Worker
 from vistdesk.app.worker.messages import Died, Failed, Finished, Warned, Working
 from vistdesk.inference.chat.lineup import Lineup
@@ -13,6 +15,8 @@ from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Progress
 from vistdesk.ui.state.autosave import Autosave
+
+T = TypeVar("T")
 
 _POLL_MILLISECONDS = 40
 _TYPING_PAUSE_MILLISECONDS = 900
@@ -33,6 +37,8 @@ class Jobs(QObject):
         """Whether each story is to be written, or only looked at and planned. The last is in hand."""
         self._in_hand: tuple[int, Story] | None = None
         self._progress: Progress | None = None
+        self._asked: tuple[Request[Any], Callable[[Any], object]] | None = None
+        """A request that goes before the stories, and who hears its result."""
         self._deaths = 0
         self._timer = QTimer(self, interval=_POLL_MILLISECONDS)
         self._timer.timeout.connect(self._poll)
@@ -70,6 +76,18 @@ class Jobs(QObject):
                 self._submit()
         self.changed.emit()
 
+    def ask(self, request: Request[T], then: Callable[[T | None], object]) -> None:
+        """Run a request before the stories, in place of any other. `then` gets None if it fails."""
+        self._asked = request, then
+        self._submit()
+
+    def withdraw(self) -> None:
+        """Drop that request, of which nothing more is heard."""
+        if self._asked:
+            self._asked = None
+            self.worker.cancel()
+            self._submit()
+
     def get_ready(self) -> None:
         """Load the models while the user is looking for their photos."""
         self.worker.start(early=True)
@@ -90,7 +108,10 @@ class Jobs(QObject):
     def _submit(self) -> None:
         self._pause.stop()
         self._in_hand = self._progress = None
-        while self._wanted and not self._in_hand:
+        if self._asked:
+            self.worker.submit(self._asked[0])
+            self._timer.start()
+        while self._wanted and not (self._in_hand or self._asked):
             story_id = next(reversed(self._wanted))
             try:
                 self._in_hand = story_id, self._autosave.get(story_id)
@@ -110,6 +131,10 @@ class Jobs(QObject):
                 case Working(progress=progress, device=device):
                     self._progress, self.device = progress, device
                     self._keep(progress.story)
+                case Finished(result=result) if self._asked:
+                    self._answer(result)
+                case Failed() | Died() if self._asked:  # the log has the cause, and a story would meet it again
+                    self._answer(None)
                 case Finished(result=story, device=device):
                     self.device, self._deaths = device, 0
                     self._keep(story)
@@ -128,9 +153,15 @@ class Jobs(QObject):
             self._idle.start()
             self.changed.emit()
 
+    def _answer(self, result: object) -> None:
+        if asked := self._asked:
+            self._asked = None
+            self._submit()
+            asked[1](result)
+
     def _free_the_card(self) -> None:
         """Only the end of its process gives all of a GPU's memory back."""
-        if self._wanted:
+        if self._wanted or self._asked:
             self._idle.start()
         elif not self.device.startswith("CPU"):
             self.use(self.worker.lineup)
