@@ -103,8 +103,8 @@ def test_a_book_for_print_has_bleed_and_takes_the_originals_that_are_unchanged(t
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads Linux's count of memory")
 def test_a_long_book_keeps_no_photo_in_memory(trip, copies, home):
     """Forty of this size would take 380 MB decoded."""
-    for photo in trip.photos:
-        Image.new("RGB", (2048, 1536), "teal").save(copies / photo.copy)
+    for number, photo in enumerate(trip.photos):
+        Image.new("RGB", (2048, 1536), (6 * number, 90, 90)).save(copies / photo.copy)
     moments = (replace(m, photo=replace(m.photo, width=2048, height=1536, place=None)) for m in trip.moments)
     Library().add(reduce(Story.with_moment, moments, trip), copies)
     program = "import sys, vistdesk; vistdesk.load(1).export(sys.argv[1]); print(open('/proc/self/status').read())"

@@ -86,12 +86,14 @@ def test_an_export_reports_and_a_cancelled_one_leaves_nothing(story, copies, hom
 
 
 @posix
-@pytest.mark.parametrize(("name", "where"), [("SIGKILL", "PIL.Image.Image.save"), ("SIGTERM", "os.fsync")])
+@pytest.mark.parametrize(
+    ("name", "where"), [("SIGKILL", "typst.compile"), ("SIGKILL", "PIL.Image.Image.save"), ("SIGTERM", "os.fsync")]
+)
 def test_a_killed_export_leaves_nothing(story, copies, tmp_path, name, where):
     Library().add(story, copies)
     (folder := tmp_path / "out").mkdir()
     program = (
-        "import os, signal, sys, PIL.Image, vistdesk; story = vistdesk.load(1);"
+        "import os, signal, sys, typst, PIL.Image, vistdesk; story = vistdesk.load(1);"
         f"{where} = lambda *_, **__: os.kill(os.getpid(), signal.{name}); story.export(sys.argv[1])"
     )
     died = subprocess.run([sys.executable, "-c", program, folder / "a.pdf"], check=False)

@@ -63,17 +63,20 @@ def route_page(document: Document, sheets: Sheets) -> Page | None:
     spots = [view.town(stop.town) for stop in stops]
     taken = [Rect(x, y, 0, 0).grown(1.8) for x, y in spots]
     shapes = [*filled(view.rect, kit.theme.water).shapes, *_outlines(view, kit)]
-    shapes += [_leg(view.town(a.town), view.town(b.town), kit.colours.accent) for a, b in pairwise(visits)]
+    shapes += (legs := [_leg(view.town(a.town), view.town(b.town), kit.colours.accent) for a, b in pairwise(visits)])
     shapes += [_dot(spot, 1.5, kit.colours.accent, kit.colours.paper) for spot in spots]
     names: list[Item] = []
     for stop, spot in zip(stops, spots, strict=True):
-        names += _beside(spot, stop.name, kit, kit.theme.body, kit.colours.ink, view.rect, taken)
-    others = 0
+        names += (name := _beside(spot, stop.name, kit, kit.theme.body, kit.colours.ink, view.rect, taken))
+        taken += [item.rect for item in name]
+    others, route = 0, [Rect(*point, 0, 0).grown(1.5) for leg in legs for point in leg.points]
     for city in cities:
         spot = view.town(city)
         around = Rect(*spot, 0, 0).grown(11)
         if others < _MOST_OTHERS and view.rect.holds(around) and not any(map(around.overlaps, taken)):
-            name = _beside(spot, city.name, kit, kit.theme.body.scaled(0.66), kit.colours.muted, view.rect, taken)
+            small = kit.theme.body.scaled(0.66)
+            name = _beside(spot, city.name, kit, small, kit.colours.muted, view.rect, [*taken, *route])
+            taken += [item.rect for item in name]
             shapes += [_dot(spot, 0.5, kit.colours.muted)] * len(name)
             names, others = [*names, *name], others + 1
     return sheets.page([Drawing(view.rect, tuple(shapes)), *names, *legend.at(room.x, room.bottom - legend.height)])
@@ -170,9 +173,9 @@ def _dot(spot: tuple[float, float], radius: float, fill: str, rim: str = "") -> 
 
 
 def _beside(
-    spot: tuple[float, float], name: str, kit: Kit, style: Style, colour: str, room: Rect, taken: list[Rect]
+    spot: tuple[float, float], name: str, kit: Kit, style: Style, colour: str, room: Rect, taken: Sequence[Rect]
 ) -> tuple[Item, ...]:
-    """The name, on the first side of its spot that is free. That is then taken."""
+    """The name, on the first side of its spot that is free."""
     block = kit.words(name, style, width := kit.ruler.width(name, style.scaled(kit.scale)) + 1, colour)
     gap, height = 0.5 * style.size + 0.4, block.height
     for across, down in (
@@ -183,6 +186,5 @@ def _beside(
     ):
         rect = Rect(spot[0] + across, spot[1] + down, width, height)
         if room.holds(rect) and not any(map(rect.overlaps, taken)):
-            taken.append(rect)
             return block.at(rect.x, rect.y)
     return ()
