@@ -18,10 +18,11 @@ from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.chat.other_models import load_other
 from vistdesk.inference.chat.server import ServerChat
 from vistdesk.inference.hub import downloads
+from vistdesk.inference.hub.cache import missing
 from vistdesk.inference.hub.catalog import CAPTIONER, EMBEDDER, LANGUAGE, SIGLIP, TRAINED, BaseModel
 from vistdesk.inference.models.prompted import PromptedCaptioner
 from vistdesk.inference.models.remembering import RememberingCaptioner
-from vistdesk.method.protocols import Captioner, Chat, Models
+from vistdesk.method.protocols import Captioner, Chat, ImageTextModel, Models
 from vistdesk.method.see.lexicon import shipped_lexicon
 from vistdesk.method.write.large import LargeWriter
 from vistdesk.method.write.ranker import Ranker
@@ -121,6 +122,20 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
         tellers=(credits["writer"], credits["embedder"], *((f"vistdesk/{n}", r) for n, r in trained.items())),
         layers_embedder=own_embedder,
     )
+
+
+def load_image_text(
+    lineup: Lineup, report: Report, interrupt: Callable[[], object] = lambda: None, *, download: bool = False
+) -> ImageTextModel | None:
+    """The one model that picking needs. None if it is not on this computer, unless `download`."""
+    if missing(SIGLIP) and not download:
+        return None
+    folder = downloads.fetch([SIGLIP], report)[SIGLIP]
+
+    from vistdesk.inference.models.siglip import load_siglip
+    from vistdesk.inference.runtime.devices import pick_device, pick_kernel
+
+    return load_siglip(folder, pick_kernel(pick_device(lineup.device)), interrupt)
 
 
 def _embedder(source: str | Path, **options: Any) -> Embedder:
