@@ -54,6 +54,12 @@ def test_the_ranker_chooses_among_the_sound_drafts_only():
     assert written(Completer([SOUND, "A man got wet.", "The dog got wet."])) == ["The dog got wet.", SOUND]
 
 
+def test_drafts_without_the_path_compete_with_those_that_follow_it():
+    model = Completer([SOUND], ["The dog got wet."])
+    assert written(model, Beat(1, ideas=("to lead",))) == ["The dog got wet.", SOUND]
+    assert ["to lead" in request.prompt for request in model.searches[0][0]] == [True, False]
+
+
 def test_if_every_draft_has_a_fault_the_least_faulty_stands():
     assert written(Completer(["We walked with Tom."], *[["A man walked with Tom"]] * 2)) == ["We walked with Tom."]
 

@@ -15,7 +15,7 @@ from vistdesk.text.meaning import Embedder, cosines
 
 DRAFTS = 10
 _BRIDGE_DRAFTS, _TITLE_DRAFTS = 6, 4
-_TEMPERATURE = 0.9
+_TEMPERATURE = 0.8
 _TRIES = 3
 _LIKELIHOOD = 0.3
 """What a nat of a draft's mean log-probability counts, in the ranker's grades."""
@@ -56,7 +56,9 @@ class SmallWriter:
                 named = " ".join([beat.place, beat.sight, beat.people, beat.company])
                 critic = Critic(brief, line.want, others, [beat.note, *beat.pinned], named)
                 room = len(" ".join([named, beat.note, *beat.pinned])) // 3
-                asked = prompts.sentence_prompt(brief, told, beat), room, critic, line.want
+                # An idea may be silly, so some drafts are written without the path, and the ranker decides.
+                ways = [prompts.sentence_prompt(brief, told, each) for each in (beat, replace(beat, ideas=()))]
+                asked = list(dict.fromkeys(ways)), room, critic, line.want
                 (drafts,) = self._drafts([asked], StandIns(brief, [each.beat for each in lines]), DRAFTS)
                 text = drafts[0].text
                 yield drafts
@@ -71,7 +73,7 @@ class SmallWriter:
             want = replace(want, seen=f"{want.seen} {matter.text}")
             critic = Critic(brief, want, said, must, matter.text if matter.kind == "sight" else "")
             room = len(matter.text) // 3 if matter.kind == "about" else 0
-            asked.append((prompts.bridge_prompt(brief, told, matter), room, critic, want))
+            asked.append(([prompts.bridge_prompt(brief, told, matter)], room, critic, want))
         typed = [matter.text for matter, _ in gaps]
         return self._drafts(asked, StandIns(brief, [beat for beat, _ in told], typed), _BRIDGE_DRAFTS)
 
@@ -79,17 +81,19 @@ class SmallWriter:
         request = Request(prompts.title_prompt(brief, told), 12, _TITLE_DRAFTS)
         return self._complete([request], StandIns(brief, [beat for beat, _ in told]), seed)[0]
 
-    def _drafts(self, asked: Sequence[tuple[str, int, Critic, Want]], names: StandIns, count: int) -> list[list[Draft]]:
+    def _drafts(self, asked: Sequence[tuple[Sequence[str], int, Critic, Want]], names: StandIns, count: int) -> list[list[Draft]]:
         """Where even the best has a fault, more are drawn."""
         found: list[list[Draft]] = [[] for _ in asked]
         todo = list(range(len(asked)))
         for attempt in range(_TRIES):
             requests = [
-                Request(prompt, _TOKENS + room, count, critic.cost, _TEMPERATURE, read=True)
-                for prompt, room, critic, _ in (asked[i] for i in todo)
+                Request(prompt, _TOKENS + room, count // len(ways), critic.cost, _TEMPERATURE, read=True)
+                for ways, room, critic, _ in (asked[i] for i in todo)
+                for prompt in ways
             ]
-            faulty = []
-            for i, drafts in zip(todo, self._complete(requests, names, asked[todo[0]][3].seed + attempt), strict=True):
+            answers, faulty = iter(self._complete(requests, names, asked[todo[0]][3].seed + attempt)), []
+            for i in todo:
+                drafts = [draft for _ in asked[i][0] for draft in next(answers)]
                 flaws = {draft: self._flaws(draft, *asked[i][2:]) for draft in [*found[i], *drafts]}
                 found[i] = sorted(flaws, key=flaws.__getitem__)
                 found[i] = [draft for draft in found[i] if flaws[draft][0] == flaws[found[i][0]][0]]
