@@ -1,6 +1,6 @@
 """Tell albums in the ways that are to be ranked, and leave the stories in a folder for `sheets`.
 
-An album is a folder of photos. From its album.json come people's stories, and from an about.txt the owner's words.
+An album is a folder of photos, of which five are picked. People's stories come from its album.json.
 """
 
 import argparse
@@ -14,7 +14,8 @@ from typing import Any
 import msgspec
 from PIL.Image import Image
 
-from vistdesk.album.gathering import copied, gather
+from vistdesk.app.begin import StoryOptions, begin_story
+from vistdesk.app.photos import PhotoOptions, select
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.method import pipeline
@@ -24,7 +25,7 @@ from vistdesk.method.write.large import LargeWriter
 from vistdesk.method.write.stage import tell
 from vistdesk.story.graph import Graph
 from vistdesk.story.stretch import sentences, stretched
-from vistdesk.story.value import Story, new_story
+from vistdesk.story.value import Settings, Story
 from vistdesk.system.progress import unreported
 
 
@@ -90,6 +91,14 @@ def stories_of(draft: Story, ways: Sequence[str], models: Models, work: Path, na
     return found
 
 
+def draft_of(folder: Path, about: Path | None, models: Models, work: Path) -> Story:
+    photos = sorted(folder.glob("*.jpg"))
+    options = PhotoOptions(pick=5 if len(photos) > 5 else None)
+    found = select(photos, options, work, look=lambda read, files, report: read(files, models.image_text, report))
+    words = json.loads(about.read_bytes()).get(folder.name, "") if about else ""
+    return begin_story(found, StoryOptions(Settings(about=words)))
+
+
 def record(draft: Story, folder: Path, stories: dict[str, str], work: Path) -> None:
     path, facts = work / f"{folder.name}.album.json", folder / "album.json"
     earlier: dict[str, Any] = json.loads(path.read_bytes())["stories"] if path.exists() else {}
@@ -112,11 +121,12 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="empty it when the product changes")
     parser.add_argument("albums", type=Path, nargs="+")
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=["five", "nine"])
+    parser.add_argument("--about", type=Path, help="a JSON object with the owner's words for some albums, by name")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     models = load_models(Lineup(), unreported)
     for folder in args.albums:
-        draft = new_story(copied(gather(sorted(folder.glob("*.jpg"))), args.work).photos)
+        draft = draft_of(folder, args.about, models, args.work)
         record(draft, folder, stories_of(draft, args.ways, models, args.work, folder.name), args.work)
 
 

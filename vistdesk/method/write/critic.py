@@ -17,6 +17,7 @@ _DENIED = 2.0
 _REPEATED_WORD = 1.0
 _REPEATED_PAIR = 0.5
 _SAME_OPENING = 1.0
+_COPIED_RUN = 1.0
 _ASKED = 1.5
 
 _CAPTION_TALK = re.compile(
@@ -39,6 +40,10 @@ def _is_name(word: str) -> bool:
     return not word.islower() and any(map(str.isalnum, word))
 
 
+def _runs(words: Sequence[str]) -> set[tuple[str, str, str]]:
+    return set(zip(words, words[1:], words[2:], strict=False))
+
+
 class Critic:
     def __init__(self, brief: Brief, want: Want, others: Sequence[str], given: Sequence[str], named: str = "") -> None:
         """For one sentence among the story's `others`. It must tell what is `given`, and spell whatever is `named`."""
@@ -53,6 +58,7 @@ class Critic:
         self._banned = {word for idea in want.banned for word in stems(idea)} - set(stems(self._known))
         self._words = Counter(word for other in self._others for word in set(stems(other)) - self._asked)
         self._pairs = {pair for other in self._others for pair in pairwise(tokens(other))}
+        self._runs = _runs(tokens(want.seen)) - _runs(tokens(self._typed))
         self._openings = Counter(token for other in self._others for token in tokens(other)[:1])
 
     def cost(self, text: str) -> float:
@@ -66,6 +72,7 @@ class Critic:
             + _REPEATED_WORD * (sum(self._words[word] for word in own) + 2 * (len(own) - len(set(own))))
             + _REPEATED_PAIR * sum(pair in self._pairs for pair in pairwise(said))
             + _SAME_OPENING * sum(self._openings[token] for token in said[:1])
+            + _COPIED_RUN * len(self._runs & _runs(said))
             - _ASKED * len(self._asked.intersection(stems(text)))
         )
 

@@ -17,7 +17,7 @@ DRAFTS = 10
 _BRIDGE_DRAFTS, _TITLE_DRAFTS = 6, 4
 _TEMPERATURE = 0.8
 _TRIES = 3
-_LIKELIHOOD = 0.3
+_LIKELIHOOD = 0.45
 """What a nat of a draft's mean log-probability counts, in the ranker's grades."""
 _TOKENS = 28
 """The most in a sentence. What the owner asks for comes on top."""
@@ -81,7 +81,9 @@ class SmallWriter:
         request = Request(prompts.title_prompt(brief, told), 12, _TITLE_DRAFTS)
         return self._complete([request], StandIns(brief, [beat for beat, _ in told]), seed)[0]
 
-    def _drafts(self, asked: Sequence[tuple[Sequence[str], int, Critic, Want]], names: StandIns, count: int) -> list[list[Draft]]:
+    def _drafts(
+        self, asked: Sequence[tuple[Sequence[str], int, Critic, Want]], names: StandIns, count: int
+    ) -> list[list[Draft]]:
         """Where even the best has a fault, more are drawn."""
         found: list[list[Draft]] = [[] for _ in asked]
         todo = list(range(len(asked)))
