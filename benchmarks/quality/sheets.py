@@ -45,7 +45,7 @@ def main() -> None:
             folder = args.judges / str(judge + 1)
             folder.mkdir(parents=True, exist_ok=True)
             shutil.copy(Path(__file__).with_name("JUDGE.md"), folder)
-            picture.save(folder / f"{sheet}.jpg", quality=88)
+            picture.save(folder / f"{sheet}.png")
             blocks = [f"The owner said: {album['about']}\n"] if album["about"] else []
             blocks += [
                 "".join(f"{letter}{n} {s}\n" for n, s in enumerate(told, 1)) for letter, told in lettered.items()
