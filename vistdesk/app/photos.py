@@ -101,7 +101,7 @@ def _places_of(kept: Sequence[Path], album: Album) -> set[int]:
     places = {
         os.path.realpath(file): i
         for i, photo in enumerate(album.photos)
-        for file in (album.files[photo.id], *album.twins[photo.id], photo.path)
+        for file in (album.files[photo.id], *album.twins[photo.id], Path(photo.path))
     }
     found = set()
     for path in kept:

@@ -4,14 +4,14 @@ import json
 
 import click
 
-from vistdesk.album.gathering import summary
+from vistdesk.album.gathering import Album, summary
 from vistdesk.album.pick.picks import Chosen
 from vistdesk.export.formats.record import story_record
 from vistdesk.export.formats.text import as_text
 from vistdesk.story.value import Story
 
 
-def warn_of_skipped(source: Chosen | Story) -> None:
+def warn_of_skipped(source: Album | Chosen | Story) -> None:
     if source.skipped:
         click.echo(f"Skipped {summary(source.skipped, most=None)}", err=True)
 

@@ -67,6 +67,12 @@ def test_names_cannot_leave_the_folder(tmp_path, temporary):
     assert all(root in file.resolve().parents for file in tmp_path.rglob("*.jpg"))
 
 
+def test_an_entry_without_a_name_is_passed_over(tmp_path):
+    content = pack(tmp_path / "a.zip", {"X.jpg": jpeg(1), "b.jpg": jpeg(2)}).read_bytes()
+    (tmp_path / "a.zip").write_bytes(content.replace(b"X.jpg", b"\0.jpg"))
+    assert len(gather([tmp_path / "a.zip"]).photos) == 1
+
+
 def test_damage_is_named(tmp_path):
     content = bytearray(pack(tmp_path / "a.zip", {"a.jpg": jpeg(1), "b.jpg": jpeg(2)}).read_bytes())
     (tmp_path / "cut.zip").write_bytes(content[:-50])

@@ -166,7 +166,7 @@ def _cover(photos: Sequence[Photo], album: Album) -> Photo:
 
 
 def _occasion(run: _Run) -> str:
-    words = Counter(
+    words = Counter[str](
         word
         for photo in run.photos
         for word in set(

@@ -49,7 +49,7 @@ class Zips:
         with archive:
             try:
                 root = self._root(part[1] if (part := _PART.fullmatch(path.name)) else path)
-                entries = [entry for entry in archive.infolist() if not entry.is_dir()]
+                entries = [entry for entry in archive.infolist() if entry.filename and not entry.is_dir()]
                 _check_limits(path, entries, root)
                 for entry in entries:
                     name = _name(entry)

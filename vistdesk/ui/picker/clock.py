@@ -24,7 +24,7 @@ class ClockDialog(QDialog):
         self.camera = named(QComboBox(), "Camera")
         self.camera.addItems(sorted(self._firsts))
         self.days, self.hours, self.minutes = (
-            named(QSpinBox(minimum=-most, maximum=most, suffix=f" {unit}"), unit.capitalize())
+            named(QSpinBox(minimum=-most, maximum=most), unit.capitalize())
             for unit, most in (("days", 20_000), ("hours", 23), ("minutes", 59))
         )
         self.example = plain_label("hint", wrap=True)
@@ -36,7 +36,9 @@ class ClockDialog(QDialog):
         for box in (self.days, self.hours, self.minutes):
             box.valueChanged.connect(self._show_example)
         heading = plain_label("heading", "Put a camera’s clock forward or back")
-        amounts, buttons = row(self.days, self.hours, self.minutes, spacing=8), row(None, cancel, self.use, spacing=10)
+        days, hours, minutes = (plain_label("hint", unit) for unit in ("days", "hours", "minutes"))
+        amounts = row(self.days, days, self.hours, hours, self.minutes, minutes, spacing=8)
+        buttons = row(None, cancel, self.use, spacing=10)
         self.setLayout(
             column(heading, self.camera, amounts, self.example, buttons, spacing=12, margins=(20, 16, 20, 16))
         )

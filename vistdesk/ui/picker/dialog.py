@@ -149,7 +149,8 @@ class PickerDialog(QDialog):
         skipped = picker.examined.skipped
         self.skipped = plain_label("hint", f"Skipped {summary(skipped)}" if skipped else "", wrap=True)
         self.looking = plain_label("hint")
-        self.bridging = QCheckBox("Add a photo between picks", checked=proposed)
+        self.bridging = QCheckBox("Add a photo between picks")
+        self.bridging.setChecked(proposed)
         self.bridging.setToolTip("It is shown beside the pick before it, and gives a longer story more to tell.")
         self.clock = QPushButton("Camera Clock…", autoDefault=False)
         self.must, self.swap, self.beside, self.leave = (QPushButton(autoDefault=False) for _ in range(4))
