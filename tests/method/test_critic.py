@@ -115,6 +115,6 @@ def test_the_critic_steers_a_sentence_before_it_is_finished(better, worse):
     assert judge.cost(better) < judge.cost(worse)
 
 
-def test_half_a_word_is_not_judged():
+def test_a_denied_word_costs_as_soon_as_it_is_drawn():
     judge = critic(want=Want(denies=lambda word: word == "car"))
-    assert judge.cost("The car") == judge.cost("The carousel") < judge.cost("The car was")
+    assert judge.cost("The carousel") < judge.cost("The car") == judge.cost("The car was")

@@ -23,7 +23,7 @@ def test_the_wheel_holds_the_code_and_weights_but_no_training(wheel_file):
                 assert wheel.read(f"vistdesk/models/{model}/{name}") == (ROOT / "models" / model / name).read_bytes()
     assert names >= {
         f"vistdesk/models/{name}"
-        for name in ("writer/adapter_config.json", "writer/examples.json", "scorer/terms.json")
+        for name in ("writer/adapter_config.json", "vocabulary/vectors.npz", "scorer/terms.json")
     }
     assert names >= {path.relative_to(ROOT).as_posix() for path in (ROOT / "vistdesk").rglob("*.py")}
     assert names >= {f"vistdesk/{path.relative_to(ROOT).as_posix()}" for path in (ROOT / "resources").rglob("*.*[!c]")}
