@@ -19,6 +19,7 @@ from vistdesk.export.document import Document, Part, Passage
 from vistdesk.export.job import Paper
 from vistdesk.export.layout import chat, typeset
 from vistdesk.export.layout.book import book_pages
+from vistdesk.export.layout.covers import cover_picture
 from vistdesk.export.layout.crops import Subject, crop, subject_of
 from vistdesk.export.layout.kit import Kit
 from vistdesk.export.layout.lines import Ruler, curled
@@ -170,6 +171,42 @@ def test_a_photo_fills_its_page_if_asked_and_a_coarse_one_is_otherwise_kept_smal
     first, *others = document.passages
     asked = replace(document, parts=(Part("", "", (replace(first, full_page=True), *others)),))
     assert book_pages(asked, kit, "a4")[1].frames[0].rect == (0, 0, 210, 297)
+
+
+@pytest.mark.parametrize("paper", get_args(Paper))
+@pytest.mark.parametrize("size", [(200, 200), (500, 333)])
+def test_a_coarse_album_still_fills_its_pages(paper, size):
+    document, kit = plain(*(picture(str(i), *size) for i in range(6)))
+    for page in book_pages(document, kit, paper)[1:-1]:
+        assert sum(frame.rect.area for frame in page.frames) > 0.33 * page.width * page.height
+
+
+def test_a_photo_on_its_side_is_not_the_cover(copies):
+    view = np.random.default_rng(0).integers(0, 200, (16, 16, 3), np.uint8)
+    view[:6] = 170, 200, 240
+    for name, turn in (("a", 90), ("b", 0)):
+        Image.fromarray(view).resize((320, 320)).rotate(turn).save(copies / f"{name}.jpg")
+    turned, upright = (Picture(Photo(name, "", 320, 320), copies, name) for name in "ab")
+    document, _ = plain(picture("0"), picture("1"), turned, upright)
+    assert subject_of(upright).clarity > subject_of(turned).clarity + 0.5
+    assert cover_picture(document, kit_of({each.name: subject_of(each) for each in (turned, upright)})) == upright
+
+
+def test_a_collage_of_forty_has_every_photo_and_sentence():
+    document, kit = plain(*(picture(str(i)) for i in range(40)))
+    passages = tuple(
+        replace(each, sentences=(f"We went on to stop {i}, and sat.",)) for i, each in enumerate(document.passages)
+    )
+    [page] = chat.collage(replace(document, parts=(Part("Up", "", passages[:9]), Part("Down", "", passages[9:]))), kit)
+    assert len(page.frames) == 40
+    assert all(passage.text.replace(" ", "") in told_in([page]) for passage in passages)
+
+
+@pytest.mark.parametrize("best", "024")
+def test_a_strip_enlarges_the_best_photo(best):
+    document, _ = plain(*map(picture, "01234"))
+    [page] = chat.strips(document, kit_of({name: Subject(worth=0.8 if name == best else 0.4) for name in "01234"}))
+    assert [frame.picture.name for frame in page.frames if frame.rect.width > 90] == [best]
 
 
 @cache

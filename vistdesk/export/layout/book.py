@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import log
+from statistics import median
 
 from vistdesk.export.document import Document, Part, Passage
 from vistdesk.export.job import PAPER_SIZES, Paper
@@ -16,6 +17,10 @@ from vistdesk.export.pictures import Picture
 _MOST_PASSAGES, _MOST_PHOTOS = 4, 6
 _MOST_LOSS = 0.34
 _FINE_PPI = 100
+_USUAL_SIDE = 90
+"""However coarse an album is, its usual photo may be this long at no cost."""
+_STAMP = 60
+"""A photo with a shorter side looks lost on a page."""
 _LAST_RESORT = 100.0
 
 
@@ -24,6 +29,14 @@ class _Option:
     kind: str
     pages: tuple[Page, ...]
     cost: float
+
+
+@dataclass(frozen=True)
+class _Standards:
+    """What a photo is held to, which depends on the others in its book."""
+
+    ranks: Mapping[str, float]
+    ppi: float
 
 
 def book_pages(document: Document, kit: Kit, paper: Paper, *, even: bool = False) -> list[Page]:
@@ -36,6 +49,8 @@ def book_pages(document: Document, kit: Kit, paper: Paper, *, even: bool = False
     ranked = sorted(document.passages, key=lambda passage: kit.subjects[passage.picture.name].worth)
     ranks = {passage.picture.name: (i + 0.5) / len(ranked) for i, passage in enumerate(ranked)}
     ranks[picture.name] = min(ranks.get(picture.name, 0), 0.4)  # it has had a page already
+    usual = median(max(passage.picture.photo.width, passage.picture.photo.height) for passage in ranked)
+    standards = _Standards(ranks, min(_FINE_PPI, usual * 25.4 / _USUAL_SIDE))
     for part in document.parts:
         passages, opens = list(part.passages), part if part.heading else None
         if part is document.parts[0] and passages[0].picture == picture and len(pages) == 1:
@@ -45,7 +60,7 @@ def book_pages(document: Document, kit: Kit, paper: Paper, *, even: bool = False
             else:
                 pages.append(sheets.words_alone(passages.pop(0), opens))
                 opens = None
-        pages += _chapter(passages, opens, sheets, ranks, len(pages), picture if len(pages) == 1 else None)
+        pages += _chapter(passages, opens, sheets, standards, len(pages), picture if len(pages) == 1 else None)
     pages = [pages[0], *(sheets.numbered(page, number) for number, page in enumerate(pages[1:], 2))]
     return [*pages, *[sheets.page([])] * (even and len(pages) % 2 == 0), covers.closing(document, sheets)]
 
@@ -54,7 +69,7 @@ def _chapter(
     passages: Sequence[Passage],
     opens: Part | None,
     sheets: Sheets,
-    ranks: Mapping[str, float],
+    standards: _Standards,
     before: int,
     overleaf: Picture | None,
 ) -> tuple[Page, ...]:
@@ -69,9 +84,9 @@ def _chapter(
             run, heading = passages[start:end], None if start else opens
             if start == 0 and any(overleaf in passage.pictures for passage in run[1:]):
                 break
-            grids = _cheapest(_grids(run, heading, sheets), run, sheets, ranks)
+            grids = _cheapest(_grids(run, heading, sheets), run, sheets, standards)
             for right in {right for right, _ in best[start]}:
-                options = grids + (_single(run[0], heading, sheets, ranks, right) if len(run) == 1 else [])
+                options = grids + (_single(run[0], heading, sheets, standards, right) if len(run) == 1 else [])
                 for (side, last), so_far in best[start].items():
                     for option in options if side == right else []:
                         cost = so_far.cost + option.cost + _after(last, option.kind, right)
@@ -92,52 +107,53 @@ def _grids(run: Sequence[Passage], opens: Part | None, sheets: Sheets) -> Iterat
 
 
 def _single(
-    passage: Passage, opens: Part | None, sheets: Sheets, ranks: Mapping[str, float], on_the_right: bool
+    passage: Passage, opens: Part | None, sheets: Sheets, standards: _Standards, on_the_right: bool
 ) -> list[_Option]:
     """Never empty."""
     full, words = sheets.full(passage, told=not opens), sheets.words_alone(passage, opens)
     if passage.full_page and full:
         return [_Option("full", (*[words] * (not full.words), full, *sheets.alone(passage, 1)), 0)]
     if passage.full_page and passage.companions:
-        options = _single(replace(passage, companions=()), opens, sheets, ranks, on_the_right)
+        options = _single(replace(passage, companions=()), opens, sheets, standards, on_the_right)
         return [replace(option, pages=(*option.pages, *sheets.alone(passage, 1))) for option in options]
     ways = [*sheets.features(passage, opens, on_the_right)]
     ways += [("full", full)] if full and full.words and not passage.companions else []
     return [
-        *_cheapest(iter(ways), [passage], sheets, ranks),
+        *_cheapest(iter(ways), [passage], sheets, standards),
         _Option("", (words, *sheets.alone(passage)), _LAST_RESORT),
     ]
 
 
 def _cheapest(
-    ways: Iterator[tuple[str, Page]], run: Sequence[Passage], sheets: Sheets, ranks: Mapping[str, float]
+    ways: Iterator[tuple[str, Page]], run: Sequence[Passage], sheets: Sheets, standards: _Standards
 ) -> list[_Option]:
     """Of each kind."""
     options = [
-        _Option(kind, (page,), _cost(page, run, sheets, ranks))
+        _Option(kind, (page,), _cost(page, run, sheets, standards))
         for kind, page in ways
         if all(frame.loss <= _MOST_LOSS or not 0.3 <= frame.picture.shape <= 4 for frame in page.frames)
     ]
     return list({option.kind: option for option in sorted(options, key=lambda option: -option.cost)}.values())
 
 
-def _cost(page: Page, run: Sequence[Passage], sheets: Sheets, ranks: Mapping[str, float]) -> float:
-    """For what is cropped away, for coarse pixels, for empty paper, and for a size that does not suit the worth.
+def _cost(page: Page, run: Sequence[Passage], sheets: Sheets, standards: _Standards) -> float:
+    """For what is cropped away, coarse pixels, tiny photos, empty paper, and a size that does not suit the worth.
 
     A good photo that runs off the page counts in its favour.
     """
     frames, room = page.frames, sheets.room
     areas = {frame.picture.name: frame.rect.area for frame in frames}
     cost = sum(0.3 * frame.loss + 3 * frame.loss**2 for frame in frames)
-    cost += sum(max(log(_FINE_PPI / frame.ppi), 0) ** 3 for frame in frames)
+    cost += sum(max(log(standards.ppi / frame.ppi), 0) ** 3 for frame in frames)
+    cost += sum(max(1 - min(frame.rect.width, frame.rect.height) / _STAMP, 0) for frame in frames)
     bleeds = not room.holds(frames[0].rect)
-    covered = (sum(areas.values()) + sum(words.rect.area for words in page.words)) / (
+    covered = (sum(areas.values()) + 0.5 * sum(words.rect.area for words in page.words)) / (
         page.width * page.height if bleeds else room.area
     )
-    cost += 3 * max(0.85 - covered, 0) ** 2
-    cost -= 0.3 * ranks.get(run[0].picture.name, 0) * covered * bleeds
+    cost += 6 * max(0.82 - covered, 0) ** 2 + 5 * max(0.6 - covered, 0)
+    cost -= 0.3 * standards.ranks.get(run[0].picture.name, 0) * covered * bleeds
     for passage in run:
-        deserved = (0.24 + 0.7 * ranks.get(passage.picture.name, 0.5) ** 2) * len(passage.pictures) ** 0.5
+        deserved = (0.24 + 0.7 * standards.ranks.get(passage.picture.name, 0.5) ** 2) * len(passage.pictures) ** 0.5
         cost += 0.22 * log(sum(areas[picture.name] for picture in passage.pictures) / room.area / deserved) ** 2
         cost += sum(0.3 for each in passage.companions if areas[each.name] > 1.05 * areas[passage.picture.name])
     return cost + sum(0.04 * max(len(words.lines) - 4, 0) for words in page.words)

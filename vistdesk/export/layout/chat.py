@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import log, sqrt
+from math import inf, log, sqrt
 
 from vistdesk.export.document import Document, Part, Passage
 from vistdesk.export.layout.kit import Kit
-from vistdesk.export.layout.mosaics import in_rows, mosaics_of, row_of
+from vistdesk.export.layout.mosaics import divided, in_rows, mosaics_of, row_of
 from vistdesk.export.layout.page import Block, Page, Rect
 from vistdesk.export.pictures import Picture
 
@@ -15,17 +15,20 @@ _MARGIN, _GAP, _INSET = 7.0, 1.0, 5.0
 _COLUMN, _WIDE = WIDTH - 2 * _MARGIN, WIDTH - 2 * _INSET
 _TALLEST = 192.0
 """A phone's screen."""
-_MOST_IN_A_COLLAGE, _LONGEST_IN_A_COLLAGE = 20, 800
+_MOST_IN_A_COLLAGE, _LONGEST_IN_A_COLLAGE = 60, 4000
+_BETWEEN, _NARROWEST = 3.0, 34.0
 
 
 def cards(document: Document, kit: Kit) -> list[Page]:
     """One for each photo. The first of a chapter also has its title."""
+    if len(document.passages) == 1:
+        return [_postcard(document, kit)]
     pages: list[Page] = []
     for part in document.parts:
         for passage in part.passages:
             title = _title(document, part, kit.scaled(0.9), _COLUMN) if passage is part.passages[0] else Block()
             number = kit.scaled(0.8).label(f"{len(pages) + 1} / {len(document.passages)}", _COLUMN, kit.colours.muted)
-            words = _words(passage, kit).then(3, number if len(document.passages) > 1 else Block())
+            words = _words(passage, kit).then(3, number)
             top = title.height + 2 * _MARGIN if title.items else 0
             photos = _photos(passage.pictures, kit, min(max(_TALLEST - top - words.height - 11, 60), 140))
             items = *title.at(_MARGIN, _MARGIN), *photos.at(0, top), *words.at(_MARGIN, top + photos.height + 6)
@@ -34,40 +37,83 @@ def cards(document: Document, kit: Kit) -> list[Page]:
 
 
 def collage(document: Document, kit: Kit) -> list[Page]:
-    """The title, the best photos in their order, and the story if it is short."""
+    """The title, then each chapter's photos over its words. A very long story keeps only its best photos."""
     pictures = [picture for passage in document.passages for picture in passage.pictures]
     leading = {passage.picture.name for passage in document.passages}
     ranked = sorted(pictures, key=lambda each: (each.name in leading) + kit.subjects[each.name].worth, reverse=True)
-    pictures = [picture for picture in pictures if picture in ranked[:_MOST_IN_A_COLLAGE]]
-    kit, story = kit.on(kit.theme.cover), " ".join(passage.text for passage in document.passages)
-    words = kit.scaled(0.62).words(story if len(story) <= _LONGEST_IN_A_COLLAGE else "", kit.theme.body, _WIDE)
-    shapes = [min(max(picture.shape, 0.5), 2.5) for picture in pictures]
-    photos = Block()
-    for row in in_rows(shapes, sqrt(sum(shapes) / (1.05 if words.items else 1.2)), 6):
-        photos = photos.then(_GAP, row_of(kit, [pictures[i] for i in row], _WIDE, _GAP, 100))
-    title = kit.scaled(0.62).titled(document.title, document.dateline, _WIDE, 22, 0.9)
-    whole = _indented(title, _INSET).then(5.5, _indented(photos, _INSET)).then(5, _indented(words, _INSET))
-    return [
-        Page(WIDTH, whole.height + _MARGIN + (6 if words.items else _INSET), kit.colours.paper, whole.at(0, _MARGIN))
-    ]
+    shapes = {picture.name: min(max(picture.shape, 0.5), 2.5) for picture in ranked[:_MOST_IN_A_COLLAGE]}
+    length = sum(len(passage.text) for passage in document.passages)
+    kit, told = kit.on(kit.theme.cover), length <= _LONGEST_IN_A_COLLAGE
+    small = kit.scaled(0.62 if length <= 800 else 0.48)
+    ideal = min(sqrt(sum(shapes.values()) / 1.05), 4.6)
+    whole = kit.scaled(0.62).titled(document.title, document.dateline, _WIDE, 22, 0.9)
+    for part in document.parts:
+        shown = [picture for passage in part.passages for picture in passage.pictures if picture.name in shapes]
+        photos = Block()
+        for row in in_rows([shapes[picture.name] for picture in shown], ideal, 6):
+            photos = photos.then(_GAP, row_of(kit, [shown[i] for i in row], _WIDE, _GAP, 100))
+        words = small.words(" ".join(passage.text for passage in part.passages) * told, kit.theme.body, _WIDE)
+        if (body := photos.then(2.5 if part.heading else 5, words)).items:
+            whole = whole.then(5.5, small.fitted(part.heading, kit.theme.title.scaled(0.6), _WIDE, 12).then(2, body))
+    return [Page(WIDTH, whole.height + _MARGIN + 6, kit.colours.paper, whole.at(_INSET, _MARGIN))]
 
 
 def strips(document: Document, kit: Kit) -> list[Page]:
-    """One for each chapter: rows of photos from edge to edge, each over its sentences as one paragraph."""
-    pages, small = [], kit.scaled(0.74)
+    """One for each chapter: its best photos across the width and the others in pairs, each over its own words."""
+    pages = []
     for part in document.parts:
-        block = _indented(_title(document, part, kit.scaled(0.85), _WIDE, always=True), _INSET)
-        shapes = [sum(picture.shape for picture in passage.pictures) for passage in part.passages]
-        for row in in_rows(shapes, 1.5 if len(shapes) < 3 else 2.1, 3):
-            passages = [part.passages[i] for i in row]
-            pictures = [picture for passage in passages for picture in passage.pictures]
-            photos = Block()
-            for line in in_rows([picture.shape for picture in pictures], 2.4, 4):
-                photos = photos.then(_GAP, row_of(kit, [pictures[i] for i in line], _WIDE, _GAP, 90))
-            words = small.words(" ".join(passage.text for passage in passages), kit.theme.body, _WIDE)
-            block = block.then(6, _indented(photos.then(2.5, words), _INSET))
-        pages.append(Page(WIDTH, block.height + 2 * _MARGIN, kit.colours.paper, block.at(0, _MARGIN)))
+        block = _title(document, part, kit.scaled(0.75), _WIDE, always=True)
+        for row in _strip_rows(part.passages, kit):
+            block = block.then(5, _pair(row, kit) if row[1:] else _across(row[0], kit))
+        pages.append(Page(WIDTH, block.height + 2 * _MARGIN, kit.colours.paper, block.at(_INSET, _MARGIN)))
     return pages
+
+
+def _strip_rows(passages: Sequence[Passage], kit: Kit) -> list[Sequence[Passage]]:
+    subjects = [kit.subjects[passage.picture.name] for passage in passages]
+    merits = [subject.worth * (1 + 0.5 * subject.clarity) for subject in subjects]
+
+    def cost(row: range) -> float:
+        if len(row) == 1:
+            tall = max(1 - passages[row.start].picture.shape, 0)
+            lead = 0.3 * (row.start == 0) + 0.4 * (row.start == merits.index(max(merits)))
+            return 0.15 + 2 * (1 - merits[row.start] / max(*merits, 0.01)) + 2 * tall - lead
+        pair = [passages[i] for i in row]
+        return inf if any(each.companions or len(each.text) > 240 or each.picture.shape > 2.2 for each in pair) else 0
+
+    return [passages[row.start : row.stop] for row in divided(len(passages), 2, cost)]
+
+
+def _across(passage: Passage, kit: Kit) -> Block:
+    photos, pictures = Block(), passage.pictures
+    for row in in_rows([picture.shape for picture in pictures], 1.9, 3):
+        photos = photos.then(_GAP, row_of(kit, [pictures[i] for i in row], _WIDE, _GAP, 90))
+    return photos.then(2, kit.scaled(0.74).words(passage.text, kit.theme.body, _WIDE))
+
+
+def _pair(passages: Sequence[Passage], kit: Kit) -> Block:
+    """Side by side and equally tall, neither too narrow for its words."""
+    room, shapes = _WIDE - _BETWEEN, [max(passage.picture.shape, 0.5) for passage in passages]
+    height = room / sum(shapes)
+    first = min(max(height * shapes[0], _NARROWEST), room - _NARROWEST)
+    cells = Rect(0, 0, first, height), Rect(first + _BETWEEN, 0, room - first, height)
+    columns = []
+    for passage, cell in zip(passages, cells, strict=True):
+        frame = kit.frame(passage.picture, cell) or kit.within(passage.picture, cell)
+        words = kit.scaled(0.66).words(passage.text, kit.theme.body, cell.width)
+        columns.append(Block((frame,), height).then(2, _indented(words, cell.x)))
+    return Block(tuple(item for column in columns for item in column.items), max(each.height for each in columns))
+
+
+def _postcard(document: Document, kit: Kit) -> Page:
+    """A story of one photo leads with it, and needs no time of day beside its date."""
+    passage = replace(document.passages[0], label=document.passages[0].sight)
+    title = kit.scaled(0.8).fitted(document.title, kit.theme.title.scaled(0.62), _COLUMN, 20)
+    date = kit.scaled(0.7).label(document.dateline, _COLUMN)
+    words = title.then(1.5, date).then(3, _words(passage, kit.scaled(0.8)))
+    photos = _photos(passage.pictures, kit, min(max(_TALLEST - words.height - 12, 60), 140))
+    whole = photos.then(6, _indented(words, _MARGIN))
+    return Page(WIDTH, whole.height + 6, kit.colours.paper, whole.items)
 
 
 def _indented(block: Block, by: float) -> Block:

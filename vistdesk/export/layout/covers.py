@@ -11,7 +11,7 @@ from vistdesk.export.layout.themes import ON_A_PHOTO
 from vistdesk.export.pictures import Picture
 
 _LEAST_PPI = 55
-"""A coarser photo is shown small, in a mount."""
+"""A coarser photo is shown in a mount."""
 
 
 def cover_picture(document: Document, kit: Kit) -> Picture:
@@ -19,10 +19,9 @@ def cover_picture(document: Document, kit: Kit) -> Picture:
     pictures = [passage.picture for passage in document.passages]
 
     def merit(picture: Picture) -> float:
-        extreme = not 0.5 <= picture.shape <= 2
-        return (
-            kit.subjects[picture.name].worth * min(min(picture.photo.width, picture.photo.height) / 1000, 1) - extreme
-        )
+        subject, extreme = kit.subjects[picture.name], not 0.5 <= picture.shape <= 2
+        fine = min(min(picture.photo.width, picture.photo.height) / 1000, 1)
+        return subject.worth * (1 + subject.clarity) * fine - 2 * extreme
 
     return document.cover or max(pictures[min(len(pictures) // 2, 3) :], key=merit)
 
@@ -72,7 +71,7 @@ def _bleeding(document: Document, picture: Picture, sheets: Sheets) -> Iterator[
 def _mounted(document: Document, picture: Picture, sheets: Sheets) -> Page:
     kit, width = sheets.kit.aligned("center"), sheets.room.width
     words = kit.titled(document.title, document.dateline, width, 0.17 * sheets.height)
-    side = max(max(picture.photo.width, picture.photo.height) * 25.4 / _LEAST_PPI, 100)
+    side = max(max(picture.photo.width, picture.photo.height) * 25.4 / _LEAST_PPI, 130)
     wide, tall = min(side, width), min(side, sheets.room.height - words.height - 24)
     frame = kit.within(picture, Rect((width - wide) / 2, 0, wide, tall), LEAST)
     photo = Block((replace(frame, rect=frame.rect._replace(y=0)),), frame.rect.height)

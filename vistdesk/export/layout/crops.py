@@ -15,6 +15,8 @@ from vistdesk.export.pictures import Picture
 _SIDE = 560
 _AROUND = (-0.15, -0.35, 1.15, 1.2)
 """A head, in widths of the face that the detector finds."""
+_NEAR = 0.08
+"""A narrower head, as a share of the photo, is one of a crowd."""
 _thread = threading.local()
 
 
@@ -24,6 +26,8 @@ class Subject:
     centre: tuple[float, float] = (0.5, 0.45)
     worth: float = 0.5
     """From 0 to 1: how well it would fill a page, by its light, colour, detail and faces."""
+    clarity: float = 0.5
+    """From 0 to 1: how surely it reads at a glance, by near faces or by a calm, light top such as a sky."""
 
 
 def crop(shape: float, wanted: float, subject: Subject, *, keeping_all: bool = True) -> Box | None:
@@ -66,7 +70,10 @@ def subject_of(picture: Picture) -> Subject:
     colour = min(float(np.ptp(pixels, axis=2).mean()) / 60, 1)
     people = min(sum(right - left for left, _, right, _ in faces) / 0.35, 1)
     worth = exposure * (0.35 + 0.25 * colour + 0.15 * min(float(detail.mean()) / 14, 1) + 0.25 * people)
-    return Subject(faces, (float(middle[0]), float(middle[1])), float(worth))
+    near = min(sum(right - left for left, _, right, _ in faces if right - left > _NEAR) / 0.35, 1)
+    calm, lit = 1 - detail[:16].mean() / (detail[16:].mean() + 1), (grey[:16].mean() - grey[16:].mean()) / 60
+    view = (np.clip(2 * calm, 0, 1) + np.clip(lit, 0, 1)) / 2
+    return Subject(faces, (float(middle[0]), float(middle[1])), float(worth), max(near, 0.8 * float(view)))
 
 
 def _faces(grey: Image.Image) -> tuple[Box, ...]:

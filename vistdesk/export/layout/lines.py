@@ -8,6 +8,8 @@ from unicodedata import bidirectional, category, east_asian_width
 from vistdesk.export.layout.page import Style
 
 Measure = Callable[[Style, Sequence[str]], Sequence[float]]
+_SHORTEST_LAST = 0.25
+"""As a share of the measure. With a shorter last line, the lines are evened out."""
 _JOINERS = "\u200d\ufe0e\ufe0f"
 _NEVER_FIRST = "、。，．！？：；）」』】ー"
 
@@ -69,7 +71,8 @@ class Ruler:
             return lines
 
         best, low, high = filled(width), 0.0, width
-        while even and len(best) > 1 and high - low > width / 100:
+        stub = len(best) > 1 and self.width(best[-1], style) < _SHORTEST_LAST * width
+        while (even or stub) and len(best) > 1 and high - low > width / 100:
             if len(tried := filled(middle := (low + high) / 2)) <= len(best):
                 best, high = tried, middle
             else:

@@ -1,6 +1,6 @@
 """Fit photos together in rows and columns, on common edges."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import log
@@ -58,12 +58,15 @@ def mosaics_of(pictures: Sequence[Picture]) -> list[Mosaic]:
 
 def in_rows(shapes: Sequence[float], ideal: float, most: int) -> list[range]:
     """Divide things of these shapes into rows of at most `most`, each as near the `ideal` shape as can be."""
+    return divided(len(shapes), most, lambda row: log(sum(shapes[i] for i in row) / ideal) ** 2)
+
+
+def divided(count: int, most: int, cost: Callable[[range], float]) -> list[range]:
+    """Into the runs of at most `most` that cost least in all."""
     best: list[tuple[float, list[range]]] = [(0, [])]
-    for end in range(1, len(shapes) + 1):
-        options = [
-            (best[start][0] + log(sum(shapes[start:end]) / ideal) ** 2, [*best[start][1], range(start, end)])
-            for start in range(max(end - most, 0), end)
-        ]
+    for end in range(1, count + 1):
+        runs = (range(start, end) for start in range(max(end - most, 0), end))
+        options = [(best[run.start][0] + cost(run), [*best[run.start][1], run]) for run in runs]
         best.append(min(options, key=lambda option: option[0]))
     return best[-1][1]
 
