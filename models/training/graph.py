@@ -141,7 +141,6 @@ def main(out: Path) -> dict[str, object]:
         stories[-recipes.GRAPH_READER_STORIES :],
     )
     reader.projection.requires_grad_(False)
-    reader.load(out)
     losses, log = {}, dict[str, object](held_out=len(held_out))
     for name, (weights, edges) in _RUNS.items():
         layer = deepcopy(untrained)
