@@ -157,3 +157,12 @@ def test_markdown_again_leaves_no_removed_photo_and_spares_the_users(story, copi
     (theirs := home / "a-photos" / "07-0123456789.jpg").write_bytes(first[0].read_bytes())
     again = export(Job(edits.without_photo(story, story.photos[2].id), copies, home / "a.md")).files
     assert (set((home / "a-photos").iterdir()), len(again)) == ({theirs, *again[:-1]}, 5)
+
+
+@pytest.mark.parametrize(("about", "note"), [("", "Bo's diagnosis came"), ("Bo's diagnosis came.", "")])
+def test_a_hidden_bridge_that_repeats_the_owners_words_is_not_sent(story, about, note):
+    first, second = story.moments[:2]
+    bridge = replace(second.bridge, sentence=replace(second.bridge.sentence, generated="Then the diagnosis."))
+    story = story.with_moment(replace(first, note=note)).with_moment(replace(second, bridge=bridge))
+    sent = privacy.without_private(replace(story, chosen_length=5, settings=replace(story.settings, about=about)))
+    assert [moment.bridge is None for moment in sent.moments[:3]] == [False, True, False]

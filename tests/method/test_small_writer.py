@@ -60,6 +60,11 @@ def test_drafts_without_the_path_compete_with_those_that_follow_it():
     assert ["to lead" in request.prompt for request in model.searches[0][0]] == [True, False]
 
 
+def test_leaving_a_name_out_is_better_than_inventing_one():
+    model = Completer(*[["Maya walked with Tom.", SOUND]] * 3)
+    assert written(model, Beat(1, people="Maya")) == [SOUND]
+
+
 def test_if_every_draft_has_a_fault_the_least_faulty_stands():
     assert written(Completer(["We walked with Tom."], *[["A man walked with Tom"]] * 2)) == ["We walked with Tom."]
 

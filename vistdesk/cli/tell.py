@@ -78,7 +78,7 @@ from vistdesk.system.errors import VistdeskError
 @click.option("--cover", type=PATH, metavar="FILE", help="The photo for the cover. Default: the best.")
 @click.option("--place", default="", help=f"Where it was, in up to {MAX_DETAIL} characters.")
 @click.option(
-    "--occasion", default="", help=f"What it was, in up to {MAX_DETAIL} characters. Default: the writer names it."
+    "--occasion", default="", help=f"What it was, in up to {MAX_DETAIL} characters. Default: a guess from the photos."
 )
 @click.option("--title", default="", help=f"Of up to {MAX_DETAIL} characters. Default: the writer gives one.")
 @click.option(

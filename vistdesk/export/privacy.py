@@ -11,8 +11,9 @@ from vistdesk.export.job import Caution, Job
 from vistdesk.method.upgrade import restamped
 from vistdesk.story.evidence import evidence_of
 from vistdesk.story.graph import Edge, Graph, Node
-from vistdesk.story.stretch import is_bridged
+from vistdesk.story.stretch import is_bridged, sentences
 from vistdesk.story.value import Bridge, Chapter, Commonsense, Idea, Moment, Rival, Settings, Steering, Story, Text
+from vistdesk.text.words import naming_stems
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def _moment(story: Story, moment: Moment) -> Moment:
     photo, bridge, about = moment.photo, moment.bridge, bool(story.settings.about)
     evidence = evidence_of(moment)
     tells_about = bool(bridge and any(rival.idea == bridge.idea and rival.source == "about" for rival in bridge.rivals))
-    private = tells_about and not is_bridged(story, photo.id)
+    private = not is_bridged(story, photo.id) and (tells_about or bool(bridge and _gives_away(story, bridge)))
     if bridge and moment.gap != "deleted" and moment is not story.moments[-1] and not private:
         idea = bridge.idea if bridge.sentence.edited is None and not tells_about else ""
         rivals = tuple(rival for rival in bridge.rivals if rival.source in _COMMON_SOURCES or rival.idea == idea)
@@ -96,6 +97,14 @@ def _moment(story: Story, moment: Moment) -> Moment:
         sentence=_kept(moment.sentence, about or bool(moment.note or photo.description or photo.people)),
         bridge=bridge,
     )
+
+
+def _gives_away(story: Story, bridge: Bridge) -> bool:
+    """Whether it has a word of the owner's own that the reader is not shown. The writer read them all."""
+    typed = " ".join([story.settings.about, *(moment.note for moment in story.moments)])
+    if not (words := naming_stems(typed) & naming_stems(bridge.sentence.text)):
+        return False
+    return not words <= naming_stems(" ".join(sentence.text for sentence in sentences(story)))
 
 
 def _kept(text: Text, from_private: bool) -> Text:

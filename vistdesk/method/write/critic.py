@@ -67,7 +67,7 @@ class Critic:
         words = content_words(text)
         own = [stem(word) for word in words]
         return (
-            _FAULT * len(self.faults(text) if whole else self._slips(text))
+            _FAULT * len(self.faults(text) if whole else self.slips(text))
             + _DENIED * sum(stem(word) not in self._seen and self._want.denies(word) for word in words)
             + _REPEATED_WORD * (sum(self._words[word] for word in own) + 2 * (len(own) - len(set(own))))
             + _REPEATED_PAIR * sum(pair in self._pairs for pair in pairwise(said))
@@ -84,9 +84,9 @@ class Critic:
             "leaves out an idea": not all(expresses(idea, text) for idea in self._given),
             "repeats a sentence": text in self._others,
         }
-        return self._slips(text) + [fault for fault, found in checks.items() if found]
+        return self.slips(text) + [fault for fault, found in checks.items() if found]
 
-    def _slips(self, text: str) -> list[str]:
+    def slips(self, text: str) -> list[str]:
         """The rules that a sentence breaks by what it says, however it goes on."""
         voice, known = _WRONG_VOICE[self._brief.voice], self._known.casefold()
         checks = {

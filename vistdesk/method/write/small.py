@@ -107,6 +107,7 @@ class SmallWriter:
     def _flaws(self, draft: Draft, critic: Critic, want: Want) -> tuple[int, float]:
         banned = cosines(self._embedder, [(draft.text, idea) for idea in want.banned])
         faults = len(critic.faults(draft.text)) + 2 * (not draft.finished) + sum(c > _SAME_MEANING for c in banned)
+        faults += 3 * len(critic.slips(draft.text))  # saying what is wrong is worse than leaving something out
         return faults, _LIKELIHOOD * (critic.cost(draft.text) / _USUAL_TOKENS - draft.score) - self._ranker(draft)
 
     def _complete(self, requests: Sequence[Request], names: StandIns, seed: int) -> list[list[Draft]]:
