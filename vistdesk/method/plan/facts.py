@@ -12,7 +12,9 @@ from vistdesk.text.meaning import Embedder
 from vistdesk.text.words import FULL_STOP
 
 _END = re.compile(rf"(?:(?<=[!?;。！？])|(?<={FULL_STOP}))\s+")
-_LEANS_ON_THE_LAST = re.compile(r"(?:he|she|they|his|her|their|it|that|but|so|and)\b", re.IGNORECASE)
+_LEANS_ON_THE_LAST = re.compile(r"(?:it|that|but|so|and)\b", re.IGNORECASE)
+_PERSONAL = re.compile(r"(?:he|she|they|his|her|their)\b", re.IGNORECASE)
+_NAME = re.compile(r"\b(?!(?:The|An?|We|Our|My|It|That|This|There)\b)[A-Z]\w")
 _LONGEST = 130
 """Characters. More than this do not go into one sentence."""
 _FITS = 0.3
@@ -23,7 +25,7 @@ def facts_in(about: str) -> list[str]:
     """Its sentences. A short one that leans on the one before stays with it."""
     facts: list[str] = []
     for sentence in filter(None, _END.split(about)):
-        if facts and _LEANS_ON_THE_LAST.match(sentence) and len(facts[-1] + sentence) < _LONGEST:
+        if facts and _leans(sentence, facts[-1]) and len(facts[-1] + sentence) < _LONGEST:
             facts[-1] += f" {sentence}"
         else:
             facts.append(sentence)
@@ -51,6 +53,11 @@ def with_facts(story: Story, embedder: Embedder) -> Story:
     for moment, old in zip(moments, story.moments, strict=True):
         story = story.with_moment(moment) if moment != old else story
     return story
+
+
+def _leans(sentence: str, last: str) -> bool:
+    """A "she" needs the sentence before only if that names someone."""
+    return bool(_LEANS_ON_THE_LAST.match(sentence) or (_PERSONAL.match(sentence) and _NAME.search(last)))
 
 
 def _place(fact: str, fits: list[float], moments: list[Moment]) -> None:
