@@ -113,3 +113,7 @@ def test_a_note_carries_through_to_the_bridges_beside_it(story, scripted, copies
     assert [told[2][0].note for _, told, _ in scripted.asked("bridge")] == ["it is a sail"] * 2
     sources = [{rival.source for rival in moment.bridge.rivals} for moment in story.moments[1:3]]
     assert ["detail" in each for each in sources] == [True, False]
+
+
+def test_a_fact_about_someone_does_not_join_one_about_nobody():
+    assert facts_in("The gym was hot. She starts college.") == ["The gym was hot.", "She starts college."]
