@@ -1,6 +1,8 @@
+import base64
 import io
 import json
 import struct
+import sys
 import zlib
 
 import imagecodecs
@@ -133,6 +135,19 @@ def test_jpeg_xl(tmp_path, channels, depth, size):
     assert (photo.width, photo.height) == copy.size == size
     half = 127 if depth == np.uint8 else 187  # the encoder marks 16 bits as linear light
     assert copy.getpixel((8, 8)) == pytest.approx([half] * 3, abs=3)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="libjxl cannot be asked for the profile there")
+def test_a_lossless_jpeg_xl_has_its_profile_applied(tmp_path):
+    """cjxl made it of the colour (20, 90, 160), with a profile that swaps red and blue."""
+    content = (
+        "/wrLQAhvDQMS5gGQbz4z8OElzuumrb3GfBhzGDTENjZiwE3mqcewk+eDBAOKDOHONm5tdzaJo2tryNHR0aU1HEDW0dYZAb7iOTWH3OYOD+wA"
+        "BvxfWFrxNYtDXSeuctlZyUNhgKK1qaz0NFNdfpv3l6wfowdyWcd3gKOvsLmyqaeo9LAB1s6WAzSVLS1lzSF7VtZnVNNprEMFeMrbv3/zKe/q"
+        "TaB+kP792xfq379+ItjjQsC3tW8gGFwd9iAwpA+cR4BsDUGxC3TrABfL8nmVbJqakLwTnJrBnaBw5OYoqmzLhx2gUVeQcgeZmlAmDYzRfLvI"
+        "AQgCAQBoAEsYixUAlB9jjPHjXyACAICBfgEAAsSQJmQA"
+    )
+    (path := tmp_path / "a.jxl").write_bytes(base64.b64decode(content))
+    assert copy_of(path).getpixel((8, 8)) == pytest.approx((160, 90, 20), abs=6)
 
 
 def test_a_jpeg_xl_made_of_a_jpeg_keeps_its_tags_and_comes_out_upright(tmp_path):

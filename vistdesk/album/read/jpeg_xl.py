@@ -1,7 +1,9 @@
 """Let Pillow open JPEG XL: its size, colour space and tags from the header, and its picture through libjxl."""
 
+import ctypes
 import io
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,9 @@ _ENUM = ((0, 0), (1, 0), (2, 4), (18, 6))
 _RGB, _GREY, _DAYLIGHT = 0, 1, 1
 _DISPLAY_P3 = {11: 12}
 """JPEG XL numbers colour spaces as ITU-T H.273 does, but for this one."""
+_SRGB = {"color_primaries": 1, "transfer_characteristics": 13}
+_COLOUR_EVENT, _OF_THE_PIXELS = 0x100, 1
+"""libjxl's JXL_DEC_COLOR_ENCODING and JXL_COLOR_PROFILE_TARGET_DATA."""
 
 
 class _Bits:
@@ -94,12 +99,13 @@ class JpegXlFile(ImageFile.ImageFile):
     def _read_header(self, bits: _Bits) -> None:
         self._size = bits.size()
         if bits.take():  # all else is as usual
+            self.info["nclx_profile"] = _SRGB
             return
         if bits.take():
             self.info["orientation"] = 1 + bits.take(3)
             if bits.take():
                 bits.size()
-            if bits.take(2):  # a preview or an animation, which is taken to be in sRGB
+            if bits.take(2):  # a preview or an animation
                 return
         bits.depth()
         bits.take()
@@ -107,6 +113,7 @@ class JpegXlFile(ImageFile.ImageFile):
             return
         lossy = bits.take()
         if bits.take():  # sRGB
+            self.info["nclx_profile"] = _SRGB
             return
         if bits.take():  # a profile, in place of which libjxl gives a lossy picture in linear sRGB
             self.info["nclx_profile"] = {"color_primaries": 1, "transfer_characteristics": 8} if lossy else None
@@ -135,6 +142,8 @@ class JpegXlFile(ImageFile.ImageFile):
                     picture.load()
                     self.info["icc_profile"] = picture.info.get("icc_profile")
                     return picture
+        if not self.info.get("nclx_profile"):
+            self.info["icc_profile"] = _profile(self._content)
         pixels = jpegxl_decode(self._content, 0, keeporientation=True)
         if pixels.dtype.kind == "f":
             pixels = (pixels.clip(0, 1) * 255).round()
@@ -142,6 +151,34 @@ class JpegXlFile(ImageFile.ImageFile):
             pixels = pixels >> 8
         pixels = pixels.astype(np.uint8).reshape(self.height, self.width, -1)
         return Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels[..., :4])
+
+
+def _profile(content: bytes) -> bytes | None:
+    """The ICC profile of the decoded pixels. imagecodecs does not hand it over, so the libjxl that it links is asked.
+
+    None where that cannot be reached, as on Windows, which finds no function through a library that only uses it.
+    """
+    extension = import_module("imagecodecs._jpegxl").__file__
+    try:
+        jxl = ctypes.CDLL(extension)
+        get_size, get_profile = jxl.JxlDecoderGetICCProfileSize, jxl.JxlDecoderGetColorAsICCProfile
+    except (OSError, AttributeError):
+        return None
+    jxl.JxlDecoderCreate.restype = ctypes.c_void_p
+    if not (decoder := ctypes.c_void_p(jxl.JxlDecoderCreate(None))):
+        raise MemoryError
+    try:
+        size = ctypes.c_size_t()
+        jxl.JxlDecoderSubscribeEvents(decoder, _COLOUR_EVENT)
+        jxl.JxlDecoderSetInput(decoder, content, ctypes.c_size_t(len(content)))
+        if jxl.JxlDecoderProcessInput(decoder) != _COLOUR_EVENT:
+            return None
+        if get_size(decoder, _OF_THE_PIXELS, ctypes.byref(size)) or size.value > _MAX_TAGS:
+            return None
+        profile = ctypes.create_string_buffer(size.value)
+        return None if get_profile(decoder, _OF_THE_PIXELS, profile, size) else profile.raw
+    finally:
+        jxl.JxlDecoderDestroy(decoder)
 
 
 def register() -> None:
