@@ -123,6 +123,29 @@ def test_deleting_removes_the_copies_that_no_other_story_uses(run, album, home):
     assert all(path.exists() for path in paths)
 
 
+def test_deleting_names_the_backups_that_may_still_hold_the_words(run, album, home):
+    run("tell", *album(1), "--title", "Secret")
+    (backups := home / "backups").mkdir(exist_ok=True)
+    shutil.copy(home / "library.db", backups / "library-sound.db")
+    assert "for good" in run("delete", 1).stderr
+    left = [backups / name for name in ("library-damaged.db", "unusable-1.db", "unusable-2.db-wal")]
+    for path in left:
+        path.write_bytes(b"Secret" * 100)
+    assert "for good" not in run("delete", 1).stderr
+    assert run("delete", 1, "--yes").stderr.splitlines()[2:] == [f"  {path}" for path in left]
+    assert sorted(path for path in backups.iterdir() if b"Secret" in path.read_bytes()) == left
+
+
+def test_deleting_blames_no_window_for_a_full_disk(run, album, monkeypatch):
+    def fail(*_):
+        raise OSError(28, "No space left on device")
+
+    run("tell", *album(1))
+    monkeypatch.setattr("vistdesk.library.store.erase_deleted", fail)
+    said = run("delete", 1, "--yes").stderr
+    assert ("No space left on device" in said, "window closes" in said, Library().find()) == (True, False, [])
+
+
 def test_a_server_elsewhere_is_announced(run, album):
     assert "photos leave this computer" in run("tell", *album(1), "--captioner-server", "gpu.example").stderr
 

@@ -4,6 +4,7 @@ import click
 
 from vistdesk.cli.options import json_option, length_option, story_id_argument
 from vistdesk.cli.output import echo_json, print_story
+from vistdesk.library.erasing import beyond_erasing
 from vistdesk.library.search import Marked
 from vistdesk.library.store import Library
 from vistdesk.story.cast import spelled
@@ -56,13 +57,22 @@ def list_stories(words: tuple[str, ...], as_json: bool) -> None:
 @story_id_argument
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def delete(story_id: int, yes: bool) -> None:
-    """Delete a story for good, with the library's copies of its photos."""
+    """Delete a story, with the library's copies of its photos."""
     library = Library()
     title = library.get(story_id).title.text
-    if yes or click.confirm(f"Delete story {story_id}, “{title}”, for good?", abort=True, err=True):
-        library.set_deleted(story_id, True)
-        later = "" if library.tidy() else " Its words and photos are erased when the last window closes."
-        click.echo(f"Deleted story {story_id}.{later}", err=True)
+    left = beyond_erasing(library.folder)
+    if not yes:
+        click.confirm(f"Delete story {story_id}, “{title}”{'' if left else ', for good'}?", abort=True, err=True)
+    library.set_deleted(story_id, True)
+    try:
+        later = "" if library.erase() else " Its words and photos are erased when the last window closes."
+    except VistdeskError as error:
+        later = f" Not all of it could be erased, which the next deletion tries again. {error}"
+    click.echo(f"Deleted story {story_id}.{later}", err=True)
+    if left:
+        click.echo("These damaged backups may still hold its words. Delete them if you no longer want them:", err=True)
+        for path in left:
+            click.echo(f"  {click.format_filename(path)}", err=True)
 
 
 @click.command()

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from contextlib import closing
 from pathlib import Path
 
-from vistdesk.library.connections import connect, is_damage
+from vistdesk.library.connections import connect, is_damage, is_sound
 from vistdesk.library.copies import Copies, names_in, story_keys
 from vistdesk.library.database import LibraryFile
 from vistdesk.library.snapshots import automatic_backups, drop_stories, snapshot
@@ -33,6 +33,19 @@ def erase_deleted(file: LibraryFile, copies: Copies) -> None:
             _erase_from(backup, erased)
         with file.writing() as db:
             db.execute("DELETE FROM erasures")
+
+
+def beyond_erasing(library: Path) -> list[Path]:
+    """The backups that cannot be edited safely, and so may hold the words of any deleted story."""
+
+    def is_editable(backup: Path) -> bool:
+        try:
+            return is_sound(backup, "immutable=1")
+        except sqlite3.Error:
+            return False
+
+    wrecks = [path for path in (library / "backups").glob("unusable-*") if path.suffix != ".json"]
+    return sorted(wrecks + [backup for backup in automatic_backups(library) if not is_editable(backup)])
 
 
 def erasures(connection: sqlite3.Connection) -> set[str]:

@@ -175,13 +175,18 @@ class Library:
                 stack.callback(windows.acquire_read)
             yield
 
+    def erase(self) -> bool:
+        """Erase deleted stories. False if that has to wait for a window to close."""
+        with self.file.explained(), closing(self.file.windows()) as windows, suppress(Timeout):
+            with windows.write_lock(blocking=False):
+                erase_deleted(self.file, self._copies)
+            return True
+        return False
+
     def tidy(self) -> bool:
-        """Erase deleted stories for good. False if that has to wait, for a window to close or for room on the disk."""
+        """`erase`, but an error, such as a full disk, is only logged and gives False."""
         try:
-            with self.file.explained(), closing(self.file.windows()) as windows, suppress(Timeout):
-                with windows.write_lock(blocking=False):
-                    erase_deleted(self.file, self._copies)
-                return True
+            return self.erase()
         except VistdeskError as error:
             logging.getLogger(__name__).warning("deleted stories could not be erased: %s", error)
         return False
