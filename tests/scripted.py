@@ -173,8 +173,18 @@ class Eyes:
 
 
 def load_image_text(lineup, report, interrupt, download=False):
-    """There is none, unless the file `eyes` in VISTDESK_HOME has what `Eyes` see. While it is empty, they wait."""
+    """There is none, unless the file `eyes` in VISTDESK_HOME has what `Eyes` see. While it is empty, they wait.
+
+    While the file `missing eyes` is there they are being downloaded, which fails once the file `offline` is there too.
+    """
     file = Path(os.environ["VISTDESK_HOME"], "eyes")
+    while file.with_name("missing eyes").exists():
+        if not download:
+            return None
+        report(Progress("download", 100, 400))
+        if file.with_name("offline").exists():
+            raise VistdeskError("The model could not be downloaded.")
+        time.sleep(0.01)
     while file.exists() and not file.read_text():
         interrupt()
         time.sleep(0.01)

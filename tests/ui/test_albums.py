@@ -190,6 +190,35 @@ def test_picks_come_at_once_and_improve_unless_the_user_has_changed_them(start, 
         user.click(dialog.cancel)
 
 
+@pytest.mark.parametrize("ending", ["arrives", "stopped", "offline"])
+def test_the_first_picks_wait_for_the_download_or_go_by_looks(start, tmp_path, home, ending):
+    for i in range(20):
+        colour = {3: (224, 224, 224)}.get(i, (100, 100, 100))
+        shoot(tmp_path / "day" / f"{i:02}.jpg", showing(i, colour), MORNING + timedelta(minutes=i))
+    (home / "eyes").write_text(json.dumps({"receipt": [224, 224, 224]}))
+    (home / "missing eyes").touch()
+    user = start()
+    user.drop([tmp_path / "day"])
+    dialog = picker_of(user)
+    first = dialog.selection.picks
+    user.until(lambda: "100 of 400 MB" in dialog.download.text())
+    assert (dialog.download.isVisible(), dialog.use.isEnabled()) == (True, False)
+    if ending == "arrives":
+        (home / "missing eyes").unlink()
+    elif ending == "stopped":
+        user.click(dialog.by_looks)
+    else:
+        (home / "offline").touch()
+    user.until(lambda: not dialog.looking.text() and dialog.use.isEnabled())
+    by_looks = ending != "arrives"
+    assert (dialog.selection.picks == first, "by looks" in dialog.download.text()) == (by_looks, by_looks)
+    assert (dialog.by_looks.isVisible(), user.session.jobs.worker.busy) == (False, False)
+    if by_looks:
+        dialog.count.setValue(3)
+        user.until(lambda: not dialog.looking.text() and dialog.use.isEnabled())
+    user.click(dialog.cancel)
+
+
 def test_a_roll_lists_its_events_and_each_becomes_a_story(start, tmp_path):
     def choose(row):
         (dialog,) = [dialog for dialog in user.window.findChildren(EventsDialog) if dialog.isVisible()]

@@ -36,10 +36,11 @@ class UpdateStory:
 
 @dataclass(frozen=True)
 class LookAtPhotos(Generic[T]):
-    """Read photos for picking. It downloads nothing."""
+    """Read photos for picking. It gives nothing if the model is missing and may not be downloaded."""
 
     read: "Reader[T]"
     files: Mapping[int, Path]
+    download: bool = False
 
     def run(self, engine: "Engine", report: Report) -> dict[int, T]:
-        return engine.look(self.read, self.files, report)
+        return engine.look(self.read, self.files, report, download=self.download)

@@ -45,6 +45,7 @@ from vistdesk.ui.widgets.pictures import Pictures, paint_badge
 from vistdesk.ui.widgets.theme import boxed, colours, column, named, plain_label, quiet_button, row
 
 _PICK_CELL, _CELL = QSize(134, 122), QSize(128, 110)
+_BY_LOOKS = "Without the model, these picks go by looks alone. Check them for receipts and sideways photos."
 
 
 class _Tiles(QListView):
@@ -136,7 +137,7 @@ class PickerDialog(QDialog):
         self._proposing, self._jobs, self._untouched = Task(self), jobs, proposed
         self._count = len(selection.picks) if len(selection.picks) == room else None
         """What was asked for. With None, the picker decides."""
-        self._has_model = False
+        self._has_model, self._may_download, self._choosing = False, True, False
         self._turned = set() if proposed else selection.shown
         """Photos that the model may not turn: it has checked them, or the user has had the chance."""
         self.photos = list(picker.album.photos)
@@ -149,6 +150,9 @@ class PickerDialog(QDialog):
         skipped = picker.examined.skipped
         self.skipped = plain_label("hint", f"Skipped {summary(skipped)}" if skipped else "", wrap=True)
         self.looking = plain_label("hint")
+        self.download = plain_label("hint", wrap=True)
+        self.by_looks = QPushButton("Pick by Looks", autoDefault=False)
+        self.by_looks.setToolTip("Stop the download. Picks by looks alone may take a receipt, and none is turned.")
         self.bridging = QCheckBox("Add a photo between picks")
         self.bridging.setChecked(proposed)
         self.bridging.setToolTip("It is shown beside the pick before it, and gives a longer story more to tell.")
@@ -214,7 +218,8 @@ class PickerDialog(QDialog):
         bottom = row(
             self.skipped, self.clock, self.cancel, self.use, spacing=10, margins=(6, 4, 0, 0), wide=self.skipped
         )
-        self.setLayout(column(top, self.picks, below, bottom, spacing=8, margins=(20, 16, 20, 16), wide=below))
+        model = row(self.download, self.by_looks, spacing=10, margins=(6, 0, 0, 0), wide=self.download)
+        self.setLayout(column(top, model, self.picks, below, bottom, spacing=8, margins=(20, 16, 20, 16), wide=below))
 
     def _connect(self) -> None:
         self.picks.selectionModel().currentChanged.connect(lambda: self.album.go_to(self.picks.current))
@@ -232,6 +237,8 @@ class PickerDialog(QDialog):
         self.enlarge.setShortcut("E")
         self.enlarge.setCheckable(True)
         self.enlarge.toggled.connect(self._enlarge)
+        self._jobs.changed.connect(self._show_download)
+        self.by_looks.clicked.connect(self._do_without_the_model)
         self.use.clicked.connect(self.accept)
         self.cancel.clicked.connect(self.reject)
 
@@ -281,10 +288,27 @@ class PickerDialog(QDialog):
             if meanings:
                 self._picker.learn(meanings)
                 self._propose() if self._untouched else self._show(self.selection, self.album.current)
+            elif meanings is None:
+                self._do_without_the_model()
 
         if files := self._picker.unread(self._count, self.selection.musts):
             self.looking.setText("Looking closer…")
-            self._jobs.ask(LookAtPhotos(read_meanings, files), learn)
+            self._jobs.ask(LookAtPhotos(read_meanings, files, self._may_download), learn)
+
+    def _do_without_the_model(self) -> None:
+        self._may_download = False
+        self._jobs.withdraw()
+        self.looking.clear()
+        self._show_download()
+
+    def _show_download(self) -> None:
+        """The picks cannot be used meanwhile, unless the user settles for those by looks."""
+        progress = self._jobs.asked_progress
+        label = progress.label if progress and progress.stage == "download" else ""
+        self.download.setText(label or ("" if self._may_download or self._has_model else _BY_LOOKS))
+        self.download.setVisible(bool(self.download.text()))
+        self.by_looks.setVisible(bool(label))
+        self.use.setEnabled(not (label or self._choosing))
 
     def _turn_upright(self) -> None:
         def turn(turns: dict[int, int] | None) -> None:
@@ -308,7 +332,8 @@ class PickerDialog(QDialog):
             self._show(self.selection, self.album.current)
 
         self._proposing.cancel()
-        self.use.setEnabled(False)
+        self._choosing = True
+        self._show_download()
         self.heading.setText("Choosing…")
         selection, count = self.selection, self._count
         unwanted = {*selection.unwanted, *selection.companions}
@@ -332,7 +357,8 @@ class PickerDialog(QDialog):
             f"{count} of your {len(self.names):,} photos {'tells' if count == 1 else 'tell'} the story"
         )
         self.use.setText("Use This Photo" if count == 1 else f"Use These {count} Photos")
-        self.use.setEnabled(True)
+        self._choosing = False
+        self._show_download()
         self.album.viewport().update()
         self._show_tools()
 

@@ -59,6 +59,11 @@ class Jobs(QObject):
     def progress(self, story_id: int | None) -> Progress | None:
         return self._progress if self._in_hand and self._in_hand[0] == story_id else None
 
+    @property
+    def asked_progress(self) -> Progress | None:
+        """That of the request that goes before the stories."""
+        return self._progress if self._asked else None
+
     def want(self, story_id: int, write: bool | None, *, typing: bool = False) -> None:
         """Start over with the story as it now stands, or with None leave it be.
 
