@@ -14,6 +14,7 @@ from vistdesk.method.see.captions import confirmed_part, main_clause, tidied, wi
         ("A shop with a sign that says open all night.", "A shop with a sign."),
         ("Two boys with flags with go team written on them.", "Two boys with flags."),
         ('A poster for "Side Table" hangs there.', "A poster hangs there."),
+        ('A restaurant called "Roma" with a sign.', "A restaurant with a sign."),
         ("A girl reading a friend's book.", "A girl reading a friend's book."),
     ],
 )

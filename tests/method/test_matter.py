@@ -8,7 +8,7 @@ import pytest
 from tests.scripted import Scripted, make_photo, tell
 from vistdesk.album.gathering import copied, gather
 from vistdesk.story import edits
-from vistdesk.story.stretch import length_range, ranked_bridges, recommended_length, sentences
+from vistdesk.story.stretch import length_range, ranked_bridges, recommended_length, sentences, stretched
 from vistdesk.story.value import Idea, Settings
 
 
@@ -31,7 +31,9 @@ def test_with_nothing_new_to_say_five_is_recommended_and_nine_can_be_had(story):
 
 def test_an_unpicked_photo_is_seen_and_told(draft, unpicked, scripted, copies):
     story = tell(changed(draft, 2, companions=(unpicked,)), scripted.models(), copies)
-    (bridge,) = (sentence for sentence in sentences(story) if sentence.kind == "bridge")
+    (bridge,) = (
+        sentence for sentence in sentences(stretched(story, len(story.moments) + 1)) if sentence.kind == "bridge"
+    )
     assert (bridge.photo, source(story.moments[2].bridge)) == (2, "photo")
     assert "A kite number 9." in bridge.text
     without = tell(edits.without_companion(story, story.moments[2].photo.id, unpicked.id), scripted.models(), copies)

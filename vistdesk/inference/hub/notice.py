@@ -8,7 +8,7 @@ from vistdesk.inference.hub.cache import cache_folder
 from vistdesk.system import hardware
 
 ADVISED_GIGABYTES = 8 if platform.machine().lower() in ("x86_64", "amd64") else 24
-"""Of memory, of which the models take 6. Only an x86 CPU holds the writer in integers; in float32 it alone takes 12 GB."""
+"""Of memory. Only an x86 CPU holds the writer in integers; in float32 it alone takes 12 GB."""
 _KEPT_BACK = 1
 """A system reports up to about so many gigabytes less than is fitted."""
 

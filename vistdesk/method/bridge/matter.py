@@ -14,13 +14,13 @@ WORTH: dict[Source, float] = {
     "about": 4,
     "user": 3,
     "sight": 2,
-    "photo": 1,
+    "photo": -0.6,
     "time": -1,
     "detail": -2,
     "commonsense": -3,
     "knowledge": -3,
 }
-"""What a bridge adds, by where its matter is from. Only new matter makes a story better."""
+"""What a bridge adds, by its matter's source. An unpicked photo is too often told as a caption to be recommended."""
 KINDS: dict[Source, Kind] = {"about": "about", "sight": "sight", "photo": "photo", "time": "time", "detail": "detail"}
 """As the writer knows them. To it, any other is an idea."""
 _LINKS = 3

@@ -12,7 +12,8 @@ SHORTEST = 4
 _QUOTED = r"""(?:["“][^"”]*(?:["”]|$)|'[^']*(?:'|$))"""
 _CAPITALS = r"[A-Z0-9][\w'’&-]*(?:,? (?:(?:of|the|to|and) )*[A-Z0-9][\w'’&-]*)*"
 _SIGN_TEXT = re.compile(
-    rf",? (?:(?:that|which) (?:says?|reads?)|saying|reading|labell?ed|titled|with the (?:words?|text|name|letters))"
+    rf",? (?:(?:that|which) (?:says?|reads?)|saying|reading|labell?ed|titled|called|named"
+    r"|with the (?:words?|text|name|letters))"
     rf",?:? (?:{_QUOTED}(?: and {_QUOTED})*|{_CAPITALS})(?: written)?(?: on (?:it|its \w+|them)\b)?"
     r"|,? (?:that|which) (?:says?|reads?) [^.]*| with (?:(?! with )[^.])* written on (?:it|them)"
     rf"|(?: for| of)? [\"“][^\"”]*[\"”]"
