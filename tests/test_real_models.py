@@ -51,7 +51,8 @@ def test_the_real_models_tell_a_story_and_the_wheel_tells_it_again_without_the_n
     assert "Maya" in " ".join(told)
     assert "Lisbon" in " ".join(told)
     assert story["title"]
-    assert sum(node["kind"] in ("before", "after") for node in story["graph"]["nodes"]) >= 18
+    for side in ("before", "after"):  # up to three for each photo, less the near-duplicates
+        assert 3 < sum(node["kind"] == side for node in story["graph"]["nodes"]) <= 9
 
     site = tmp_path / "site"
     subprocess.run(
