@@ -11,7 +11,7 @@ from typing import get_args
 from vistdesk.method.write.prompts import Beat, Brief, Kind, Matter, Shown
 
 MODELS = Path(__file__).parents[1]
-STORIES, MENDED = (sorted((MODELS / "corpus" / name).glob("*.txt")) for name in ("stories", "mended"))
+STORIES = sorted((MODELS / "corpus" / "stories").glob("*.txt"))
 _CUES = {"time": "time", "place": "place", "sight": "sight", "with": "people", "company": "company", "note": "note"}
 
 

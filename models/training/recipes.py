@@ -35,7 +35,7 @@ class AdapterRecipe:
 WRITER = AdapterRecipe(rank=8, alpha=32, learning_rate=3e-4, frozen_layers=18, warm_up=6, cool_down=60)
 WRITER_PATHLESS = 0.3
 WRITER_STORIES = 220
-"""How many of the corpus's stories come before the mended drafts."""
+"""How many of the corpus's stories it is trained on."""
 
 RANKER_RIDGE = 10000.0
 """On features of unit variance."""

@@ -1,4 +1,4 @@
-"""Train the writer: one step for each story of the corpus, and then one for each mended draft."""
+"""Train the writer: one step for each story of the corpus."""
 
 import zlib
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from models.training import recipes
-from models.training.corpus import MENDED, MODELS, STORIES, CorpusPhoto, CorpusStory, read_corpus
+from models.training.corpus import MODELS, STORIES, CorpusPhoto, CorpusStory, read_corpus
 from models.training.lora import train
 from models.training.packing import Lesson
 from vistdesk.method.write import prompts
@@ -41,6 +41,6 @@ def in_order(paths: Sequence[Path]) -> list[CorpusStory]:
 
 
 def main(out: Path = MODELS / "writer", checkpoints: Path = MODELS / "checkpoints", start: Path | None = None) -> None:
-    stories = [*in_order(STORIES)[: recipes.WRITER_STORIES], *in_order(MENDED)]
+    stories = in_order(STORIES)[: recipes.WRITER_STORIES]
     held_out = [lessons(story) for story in read_corpus(STORIES) if story.held_out]
     train(recipes.WRITER, [*map(lessons, stories)], held_out, out, checkpoints / "writer.pt", start)

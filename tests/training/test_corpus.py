@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from models.training.corpus import MENDED, STORIES, parse_story, read_corpus
+from models.training.corpus import STORIES, parse_story, read_corpus
 from models.training.plain_corpus import PlainBridge, PlainPhoto, parse_plain, read_plain
 from models.training.pmi import atomic_sentence
 from models.training.writer import in_order, lessons
@@ -59,7 +59,7 @@ def test_no_story_is_there_twice_and_some_are_held_out(read):
 
 
 def test_the_writer_learns_every_kind_of_request_and_no_story_that_is_held_out():
-    stories = in_order([*STORIES, *MENDED])
+    stories = in_order(STORIES)
     photos = [photo for story in stories for photo in story.photos]
     assert not any(story.held_out for story in stories)
     assert {lesson.task for story in stories for lesson in lessons(story)} == {"ideas", "sentence", "bridge", "title"}

@@ -22,11 +22,8 @@ class Checkpoint:
         return replace(self, prefix=f"{self.prefix}{prefix}.")
 
     def __getitem__(self, name: str) -> torch.Tensor:
-        return self.read(name, torch.float32)
-
-    def read(self, name: str, dtype: torch.dtype) -> torch.Tensor:
         """The file is mapped anew each time, so that the pages read do not add up in memory."""
-        return self.mapped(name).to(dtype, copy=True)
+        return self.mapped(name).to(torch.float32, copy=True)
 
     def mapped(self, name: str) -> torch.Tensor:
         """As it lies in the file. Only the rows that are read take memory, which suits a table of embeddings."""

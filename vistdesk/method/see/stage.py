@@ -49,8 +49,9 @@ def see(story: Story, models: Models, copies: Path) -> Steps:
             readings = read([moment.photo for moment in batch], chapter, occasion, models, copies)
             for moment, reading in zip(batch, readings, strict=True):
                 caption = Text(reading.caption, basis=caption_basis(moment), draw=seed, by=models.seers)
-                found = {"themes": reading.themes, "tags": reading.tags, "details": reading.details}
-                story = story.with_moment(replace(moment, caption=caption, **found))  # type: ignore[arg-type]
+                story = story.with_moment(
+                    replace(moment, caption=caption, themes=reading.themes, tags=reading.tags, details=reading.details)
+                )
             done += len(batch)
     for moment in story.moments:
         if moment.caption.draw != seed:
