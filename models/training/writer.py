@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from models.training import recipes
+from models.training.adapter.lora import train
+from models.training.adapter.packing import Lesson
 from models.training.corpus import MODELS, STORIES, CorpusPhoto, CorpusStory, read_corpus
-from models.training.lora import train
-from models.training.packing import Lesson
 from vistdesk.method.write import prompts
 from vistdesk.method.write.prompts import Beat
 

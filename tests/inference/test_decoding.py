@@ -4,8 +4,8 @@ import pytest
 import torch
 from transformers import LlamaConfig, LlamaForCausalLM
 
-from models.training.lora import token_losses
-from models.training.packing import Lesson, pack
+from models.training.adapter.lora import token_losses
+from models.training.adapter.packing import Lesson, pack
 from tests.inference.tiny import llama_from
 from vistdesk.inference.runtime.decoding import Decoder, Request, together
 

@@ -5,9 +5,9 @@ import torch
 from peft import LoraConfig, get_peft_model
 from transformers import LlamaConfig, LlamaForCausalLM
 
-from models.training.frozen import freeze_in_integers
-from models.training.lora import token_losses
-from models.training.packing import Lesson, pack
+from models.training.adapter.frozen import freeze_in_integers
+from models.training.adapter.lora import token_losses
+from models.training.adapter.packing import Lesson, pack
 from tests.inference.tiny import CPU, error
 from vistdesk.inference.runtime.devices import pick_kernel
 

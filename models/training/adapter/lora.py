@@ -15,8 +15,8 @@ from safetensors.torch import load_file, save_file
 from torch.nn.functional import cross_entropy
 from transformers import AutoModelForCausalLM
 
-from models.training.frozen import freeze_in_integers
-from models.training.packing import Lesson, Pack, pack
+from models.training.adapter.frozen import freeze_in_integers
+from models.training.adapter.packing import Lesson, Pack, pack
 from models.training.recipes import AdapterRecipe
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import ADAPTER_WEIGHTS, LANGUAGE

@@ -1,0 +1,1 @@
+"""How a LoRA adapter is trained, whatever it is taught."""
