@@ -11,9 +11,9 @@ import msgspec
 
 from models.training.corpus import MODELS, STORIES, read_corpus
 from models.training.plain_corpus import read_plain
-from vistdesk.method.bridge.knowledge import FILE, JOINT, Triple
+from vistdesk.method.bridge.knowledge import FILE, Triple
 from vistdesk.text.tact import is_tactless
-from vistdesk.text.words import content_words, naming_stems, stem
+from vistdesk.text.words import JOINT, content_words, naming_stems, stem
 
 _MERE_STATES = naming_stems(
     """have has had wear worn hold held contain include belong own part close sit sat stand stood lay lie lying hang

@@ -14,8 +14,8 @@ from vistdesk.library.migrations import migrations
 from vistdesk.library.store import Library
 from vistdesk.method import pipeline
 from vistdesk.story.edits import moved, with_sentence, with_title, without_photo
-from vistdesk.story.soundness import flaw_in
 from vistdesk.story.stretch import sentences, stretched
+from vistdesk.story.validate import flaw_in
 from vistdesk.system.errors import VistdeskError
 
 

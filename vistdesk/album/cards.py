@@ -12,9 +12,9 @@ import numpy as np
 from PIL import Image
 
 from vistdesk.album.photo import Photo, readable_path
-from vistdesk.plain_text import read_plain_text
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import resource
+from vistdesk.system.plain_text import read_plain_text
 
 _MAX_BYTES = 200_000
 _CARD = (1200, 800)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from vistdesk import __version__
-from vistdesk.cli import backup, doctor, export, library, models, photos, relations, tell, window
+from vistdesk.cli import doctor, export, library, models, photos, relations, tell, window
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.logs import log_file, start_log
 
@@ -39,8 +39,8 @@ commands.add_command(library.show)
 commands.add_command(library.list_stories)
 commands.add_command(library.delete)
 commands.add_command(library.people)
-commands.add_command(backup.backup)
-commands.add_command(backup.restore)
+commands.add_command(library.backup)
+commands.add_command(library.restore)
 commands.add_command(export.export)
 commands.add_command(export.import_story)
 commands.add_command(models.models)

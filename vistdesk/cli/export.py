@@ -9,8 +9,7 @@ import click
 
 from vistdesk.album.gathering import staging_folder
 from vistdesk.cli.options import PATH, json_option, length_option, story_id_argument
-from vistdesk.cli.output import print_story
-from vistdesk.cli.progress_bar import progress_bar
+from vistdesk.cli.output import print_story, progress_bar
 from vistdesk.export import saving
 from vistdesk.export.formats.archive import read_archive
 from vistdesk.export.job import Job, Paper, Shape, ThemeName

@@ -1,15 +1,20 @@
-"""The commands that show, list and delete saved stories, and the people in them."""
+"""The commands that show, list and delete saved stories and their people, and back the library up."""
+
+from pathlib import Path
 
 import click
 
-from vistdesk.cli.options import json_option, length_option, story_id_argument
-from vistdesk.cli.output import echo_json, print_story
+from vistdesk.album.photo import readable_path
+from vistdesk.cli.options import PATH, json_option, length_option, story_id_argument
+from vistdesk.cli.output import echo_json, print_story, progress_bar
+from vistdesk.library import backups
 from vistdesk.library.erasing import beyond_erasing
 from vistdesk.library.search import Marked
 from vistdesk.library.store import Library
 from vistdesk.story.cast import spelled
 from vistdesk.story.stretch import stretched
 from vistdesk.system.errors import VistdeskError
+from vistdesk.system.folders import library_folder
 
 
 @click.command()
@@ -91,3 +96,19 @@ def _highlighted(marked: Marked) -> str:
     for start, end in reversed(marked.hits):
         text = text[:start] + click.style(text[start:end], bold=True) + text[end:]
     return text
+
+
+@click.command()
+@click.argument("file", type=PATH)
+def backup(file: Path) -> None:
+    """Write the whole library to FILE: the stories, their photos, the people and your relations."""
+    with progress_bar(logged=False) as report:
+        contents = backups.back_up(Library(), file, report)
+    click.echo(f"Backed up {contents} to {readable_path(file)}. {contents.caution}".strip(), err=True)
+
+
+@click.command()
+@click.argument("file", type=PATH)
+def restore(file: Path) -> None:
+    """Put the backup FILE in the library's place. What it replaces is set aside, and can be restored in turn."""
+    click.echo(backups.restore(file, library_folder()).restored, err=True)

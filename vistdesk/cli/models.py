@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from vistdesk.cli.options import PATH
+from vistdesk.cli.output import progress_bar
 
 
 @click.command()
@@ -13,7 +14,6 @@ from vistdesk.cli.options import PATH
 @click.option("--voice", is_flag=True, help="Include the voice that reads a film aloud.")
 def models(target: Path | None, source: Path | None, voice: bool) -> None:
     """Download the models now, or carry them to a computer that is offline."""
-    from vistdesk.cli.progress_bar import progress_bar
     from vistdesk.inference.hub import cache, downloads, offline
     from vistdesk.inference.hub.catalog import BASE_MODELS, VOICE
 

@@ -20,8 +20,7 @@ from vistdesk.cli.options import (
     pick_option,
     shift_option,
 )
-from vistdesk.cli.output import echo_json, warn_of_skipped
-from vistdesk.cli.progress_bar import progress_bar, warn
+from vistdesk.cli.output import echo_json, progress_bar, warn, warn_of_skipped
 from vistdesk.export.formats.record import photo_record
 from vistdesk.story.chapters import dateline
 

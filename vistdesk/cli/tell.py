@@ -26,8 +26,7 @@ from vistdesk.cli.options import (
     pick_option,
     shift_option,
 )
-from vistdesk.cli.output import print_story, warn_of_skipped
-from vistdesk.cli.progress_bar import progress_bar, warn
+from vistdesk.cli.output import print_story, progress_bar, warn, warn_of_skipped
 from vistdesk.inference.chat.lineup import DEVICES, Lineup
 from vistdesk.library.store import Library
 from vistdesk.story.cast import cast_of

@@ -12,7 +12,7 @@ from vistdesk.method.see.stage import caption_basis, occasion_basis
 from vistdesk.method.write.beats import beats_of
 from vistdesk.method.write.stage import sentence_basis
 from vistdesk.method.write.titles import title_basis
-from vistdesk.story.soundness import flaw_in
+from vistdesk.story.validate import flaw_in
 from vistdesk.story.value import Story, Text
 from vistdesk.text.tact import is_solemn
 

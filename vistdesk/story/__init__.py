@@ -1,1 +1,1 @@
-"""The method itself, free of models and windows: graph, storyline, bridges and the Story value."""
+"""The stored Story value, its graph, and what a user can do to it. None of it needs a model."""

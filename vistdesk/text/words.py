@@ -6,6 +6,8 @@ from functools import lru_cache
 import snowballstemmer
 
 MAX_THEMES = 20
+JOINT = " - "
+"""Stands between the things and relations of a link, as in "road - lead to - beach"."""
 
 _FUNCTION_WORDS = frozenset(
     """about above across after again against all along also among and another any are around away back

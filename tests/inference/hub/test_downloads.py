@@ -8,7 +8,7 @@ import pytest
 from huggingface_hub import close_session, constants
 
 from tests.inference.hub.stand_in import COMMIT, FILES, MODEL
-from vistdesk.cli.progress_bar import progress_bar
+from vistdesk.cli.output import progress_bar
 from vistdesk.inference.hub import cache, downloads, offline
 from vistdesk.inference.hub.catalog import BASE_MODELS
 from vistdesk.inference.hub.notice import download_notice

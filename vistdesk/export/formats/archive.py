@@ -20,7 +20,7 @@ from vistdesk.export.job import Job
 from vistdesk.export.output import Output
 from vistdesk.export.pictures import Picture, compressed, missing_copy
 from vistdesk.method.upgrade import VERSION, opened
-from vistdesk.story.soundness import flaw_in
+from vistdesk.story.validate import flaw_in
 from vistdesk.story.value import Story
 from vistdesk.system.errors import VistdeskError
 

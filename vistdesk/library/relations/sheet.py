@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from vistdesk.album.photo import readable_path
-from vistdesk.method.bridge.knowledge import JOINT, Triple
-from vistdesk.plain_text import read_plain_text
+from vistdesk.method.bridge.knowledge import Triple
 from vistdesk.story.limits import checked
 from vistdesk.system.errors import VistdeskError
-from vistdesk.text.words import naming_stems
+from vistdesk.system.plain_text import read_plain_text
+from vistdesk.text.words import JOINT, naming_stems
 
 _MAX_BYTES = 2_000_000
 _MAX_CELL = 60

@@ -9,10 +9,9 @@ from functools import cache, lru_cache
 import msgspec
 
 from vistdesk.system.folders import trained_model
-from vistdesk.text.words import naming_stems
+from vistdesk.text.words import JOINT, naming_stems
 
 FILE = "relations.json.gz"
-JOINT = " - "
 
 Shown = frozenset[str]
 """The stems of a photo's caption and themes."""

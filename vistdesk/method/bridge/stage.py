@@ -6,7 +6,7 @@ from datetime import timedelta
 from math import tanh
 from pathlib import Path
 
-from vistdesk.method.bridge.knowledge import JOINT, Knowledge, Triple, knowledge_with
+from vistdesk.method.bridge.knowledge import Knowledge, Triple, knowledge_with
 from vistdesk.method.bridge.matter import KINDS, WORTH, links_at, matter_for, things_in
 from vistdesk.method.bridge.scoring import Scorer, TermModel, terms_in
 from vistdesk.method.protocols import Models
@@ -20,7 +20,7 @@ from vistdesk.story.evidence import evidence_of
 from vistdesk.story.value import Bridge, Moment, Rival, Source, Story, Text
 from vistdesk.system.progress import Progress
 from vistdesk.text.tact import is_festive
-from vistdesk.text.words import naming_stems
+from vistdesk.text.words import JOINT, naming_stems
 
 _SAME_SCENE = 0.8
 """The cosine from which an unpicked photo shows nothing that its neighbours do not."""

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from vistdesk.method.bridge.knowledge import JOINT
 from vistdesk.method.write.prompts import Brief
 from vistdesk.method.write.tasks import Want
 from vistdesk.text import tact
-from vistdesk.text.words import FULL_STOP, WORD, content_words, expresses, is_whole, stem, stems, tokens
+from vistdesk.text.words import FULL_STOP, JOINT, WORD, content_words, expresses, is_whole, stem, stems, tokens
 
 # In nats, against the writer's log-probability of the whole sentence.
 _FAULT = 20.0

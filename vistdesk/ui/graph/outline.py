@@ -6,10 +6,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
-from vistdesk.method.bridge.knowledge import JOINT
 from vistdesk.story.cast import Person
 from vistdesk.story.graph import Node
 from vistdesk.story.value import Chapter, Moment
+from vistdesk.text.words import JOINT
 from vistdesk.ui.graph.scene import LabelItem, NodeItem, PictureItem, bridge_nodes, owner_facts
 from vistdesk.ui.widgets.pictures import Pictures
 from vistdesk.ui.widgets.theme import colours, evenly_across

@@ -11,7 +11,6 @@ from vistdesk.inference.chat.lineup import Lineup, base_url
 from vistdesk.story.value import Settings, Tone, Voice
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import settings_file
-from vistdesk.ui.widgets.theme import named
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,8 @@ class Choice:
         _file().setValue(self.key, value)
 
     def box(self, name: str = "") -> QComboBox:
-        box = named(QComboBox(), name or self.label)
+        box = QComboBox()
+        box.setAccessibleName(name or self.label)
         for value, shown in self.options.items():
             box.addItem(shown, value)
         return box
