@@ -6,6 +6,7 @@ what it showed. The story has 13 photos in two chapters, with people, notes, a p
 
 import json
 import shutil
+import zipfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,6 +31,17 @@ def copies(home):
 @pytest.fixture
 def old(copies):
     return Library().get(1)
+
+
+@pytest.fixture
+def stored(copies, home):
+    with zipfile.ZipFile(home / "story.vistdesk") as file:
+        return json.loads(file.read("story.json"))["story"]
+
+
+def put_in(fields, change):
+    for name, value in change.items():
+        put_in(fields[name], value) if isinstance(value, dict) else fields.update({name: value})
 
 
 def words(story):
@@ -99,6 +111,34 @@ def test_an_added_photo_changes_only_the_old_ending_and_a_removed_one_only_its_g
     assert changed(old, more) == {"photo 12"}
     fewer = tell(edits.without_photo(more, old.moments[2].photo.id), scripted.models(), copies)
     assert changed(more, fewer) == {"caption 2", "photo 2", "bridge 1", "bridge 2"}
+
+
+@pytest.mark.parametrize(
+    ("place", "change", "touched"),
+    [
+        (0, {}, ""),
+        (3, {"sentence": {"draw": 7}}, "photo 3"),
+        (3, {"bridge": {"sentence": {"draw": 7}}}, "bridge 3"),
+        (3, {"note": "a gale"}, "photo 3"),
+        (3, {"photo": {"turns": 1}}, "caption 3, photo 3, bridge 2, bridge 3"),
+        (3, {"sentence": {"generated": "", "basis": ""}}, "photo 3"),
+    ],
+    ids=["nothing", "retry", "bridge retry", "note", "turn", "cancelled"],
+)
+def test_a_rewrite_that_was_still_to_come_is_made_and_no_other(stored, scripted, copies, place, change, touched):
+    put_in(stored["chapters"][0]["moments"][place], change)
+    before = opened(json.dumps(stored | {"settled": False}), 1)
+    assert changed(before, tell(before, scripted.models(), copies)) == {*touched.split(", ")} - {""}
+
+
+@pytest.mark.parametrize(
+    ("change", "parts"), [({"settings": {"seed": 99}}, "photo bridge title heading"), ({"weights": "pmi"}, "photo")]
+)
+def test_another_story_or_other_weights_that_were_still_to_come_are_made(stored, scripted, copies, change, parts):
+    put_in(stored, change | {"settled": False})
+    before = opened(json.dumps(stored), 1)
+    wanted = {name for name in words(before) if name.split()[0] in parts.split()} - {"photo 5", "bridge 7"}
+    assert changed(before, tell(before, scripted.models(), copies)) == wanted
 
 
 def test_another_story_is_todays_but_for_the_users_words(old, scripted, copies):

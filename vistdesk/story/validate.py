@@ -17,9 +17,10 @@ _MOST_IDEAS = 200
 _LARGEST = 2**63
 
 
-def flaw_in(story: Story) -> str:
-    """The first thing that is wrong with it, or ""."""
-    return next((flaw for flaw, sound in _checks(story) if not sound), "")
+def flaw_in(story: Story, *, unfinished: bool = False) -> str:
+    """The first thing that is wrong with it, or "". In the library, a story may be `unfinished`."""
+    flaw = next((flaw for flaw, sound in _checks(story) if not sound), "")
+    return flaw or ("" if unfinished or story.is_told else "it is not written to its end")
 
 
 def _checks(story: Story) -> Iterator[tuple[str, bool]]:
@@ -36,7 +37,6 @@ def _checks(story: Story) -> Iterator[tuple[str, bool]]:
     yield "a photo's facts are impossible", all(map(_is_possible, story.photos))
     yield "a photo has too much beside it", all(map(_is_modest, story.moments))
     yield "its graph is broken", all(map(_has_a_whole_graph, story.chapters))
-    yield "it is not written to its end", story.is_told
 
 
 def _is_bounded(value: object) -> bool:
