@@ -89,3 +89,14 @@ def test_a_window_that_finds_no_database_offers_a_restore(start, story, copies, 
     said = answering(lambda: press("Restore"), lambda: choose(backup), lambda: press("Close"))
     assert open_library().get(1) == story
     assert said[2] == "Restored 1 story and 5 photos."
+
+
+def test_deleting_names_the_damaged_backups_that_may_keep_its_words(user, home, qtbot):
+    (home / "backups").mkdir(exist_ok=True)
+    back_up(Library(), sound := home.with_name("sound.db"))
+    sound.rename(home / "backups" / "library-sound.db")
+    (damaged := home / "backups" / "library-damaged.db").write_bytes(b"Secret" * 100)
+    user.menu("Delete Story").trigger()
+    qtbot.waitUntil(user.window.banner.isVisible)
+    first, *paths = user.window.banner.message.text().splitlines()
+    assert ("may still hold its words" in first, paths) == (True, [str(damaged)])

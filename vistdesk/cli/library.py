@@ -8,7 +8,7 @@ from vistdesk.album.photo import readable_path
 from vistdesk.cli.options import PATH, json_option, length_option, story_id_argument
 from vistdesk.cli.output import echo_json, print_story, progress_bar
 from vistdesk.library import backups
-from vistdesk.library.erasing import beyond_erasing
+from vistdesk.library.erasing import BEYOND_ERASING, beyond_erasing
 from vistdesk.library.search import Marked
 from vistdesk.library.store import Library
 from vistdesk.story.cast import spelled
@@ -75,7 +75,7 @@ def delete(story_id: int, yes: bool) -> None:
         later = f" Not all of it could be erased, which the next deletion tries again. {error}"
     click.echo(f"Deleted story {story_id}.{later}", err=True)
     if left:
-        click.echo("These damaged backups may still hold its words. Delete them if you no longer want them:", err=True)
+        click.echo(BEYOND_ERASING, err=True)
         for path in left:
             click.echo(f"  {click.format_filename(path)}", err=True)
 

@@ -13,6 +13,8 @@ from vistdesk.library.copies import Copies, names_in, story_keys
 from vistdesk.library.database import LibraryFile
 from vistdesk.library.snapshots import automatic_backups, drop_stories, snapshot
 
+BEYOND_ERASING = "These damaged backups may still hold its words. Delete them if you no longer want them:"
+
 
 def erase_deleted(file: LibraryFile, copies: Copies) -> None:
     """No window may be open, since its Undo could want them."""

@@ -9,9 +9,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
+from vistdesk.album.photo import readable_path
 from vistdesk.album.pick.picks import Chosen
 from vistdesk.app.begin import StoryOptions, begin_story
 from vistdesk.app.worker.client import Worker
+from vistdesk.library.erasing import BEYOND_ERASING, beyond_erasing
 from vistdesk.library.relations.sheet import read_sheet
 from vistdesk.library.relations.store import Triples, own_triples, save_triples, summary
 from vistdesk.library.store import UNTITLED, Library, marked_copy
@@ -190,11 +192,16 @@ class Session(QObject):
                 self.history.do("Duplicate Story", partial(self._set_present, story_id), True)
 
     def delete(self) -> None:
+        def warn(future: Future[list[Path]]) -> None:
+            if left := future.result():
+                self.warned.emit("\n".join([f"Deleted “{title}”. {BEYOND_ERASING}", *map(readable_path, left)]))
+
         if self.story_id and self.story:
             title = self.story.title.text or UNTITLED
             self.history.do("Delete Story", partial(self._set_present, self.story_id), False)
             if not self.story:
                 self.noted.emit(f"Deleted “{title}”. Undo brings it back until you quit.")
+                self._files.run(partial(beyond_erasing, self.library.folder), warn)
 
     def remember(self, cast: Sequence[Person]) -> None:
         if not set(cast) <= set(self.people):
