@@ -141,6 +141,17 @@ def test_another_story_or_other_weights_that_were_still_to_come_are_made(stored,
     assert changed(before, tell(before, scripted.models(), copies)) == wanted
 
 
+@pytest.mark.parametrize(("place", "touched"), [(2, ""), (5, ""), (6, ""), (7, "photo 8"), (12, "photo 11")])
+def test_two_chapters_that_become_one_and_two_again_keep_their_sentences(old, scripted, copies, place, touched):
+    """Twelve photos are one chapter, which names one town on arrival in place of two."""
+    photo = old.moments[place].photo
+    fewer = tell(edits.without_photo(old, photo.id), scripted.models(), copies)
+    more = tell(edits.moved(edits.with_photos(fewer, [photo]), photo.id, place), scripted.models(), copies)
+    assert [len(story.chapters) for story in (old, fewer, more)] == [2, 1, 2]
+    for before, after in ((old, fewer), (fewer, more)):
+        assert {name for name in changed(before, after) if "photo" in name} - {f"photo {place}"} == {touched} - {""}
+
+
 def test_another_story_is_todays_but_for_the_users_words(old, scripted, copies):
     after = tell(edits.another_story(old), scripted.models(), copies)
     same = {name for name, text in words(old).items() if words(after)[name] == text and "caption" not in name}

@@ -67,6 +67,12 @@ def test_a_trip_opens_once_ends_once_and_names_each_town_on_arrival(trip, script
     assert Library().get(Library().add(trip, copies)) == trip
 
 
+def test_a_town_is_named_again_when_the_photo_that_named_it_goes(trip, scripted, copies):
+    after = tell(edits.without_photo(trip, trip.moments[14].photo.id), scripted.models(), copies)
+    assert [i for i, moment in enumerate(after.moments) if "Florence" in moment.sentence.text] == [14]
+    assert [beat.time for beat in beats_of(after).values()][14:16] == ["next morning", ""]
+
+
 def test_a_typed_heading_outlives_new_chapters_and_another_story(trip, scripted, copies):
     number = next(c for c, chapter in enumerate(trip.chapters) if chapter.photos[0].place == "Siena")
     story = edits.with_heading(trip, number, "The Palio")

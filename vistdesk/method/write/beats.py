@@ -69,7 +69,7 @@ def _spelled(people: Iterable[Person], met: set[Person]) -> str:
 
 
 def _changes(values: Iterable[str]) -> list[str]:
-    return [value if value != last else "" for last, value in pairwise(["", *values])]
+    return ["" if last in (value, f"next {value}") else value for last, value in pairwise(["", *values])]
 
 
 def _arrivals(story: Story) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 
 from PIL.Image import Image
@@ -32,7 +33,7 @@ def tell(story: Story, models: Models, copies: Path) -> Steps:
     beats = beats_of(story)
     bases = {moment.photo.id: sentence_basis(story, moment, beats[moment.photo.id]) for moment in story.moments}
     for c, chapter in enumerate(story.chapters):
-        stale = [moment for moment in chapter.moments if moment.sentence.is_stale(bases[moment.photo.id])]
+        stale = [moment for moment in chapter.moments if _is_stale(story, moment, beats[moment.photo.id])]
         wants = {m.photo.id: want_of(m.sentence, bases[m.photo.id], [m], models, copies) for m in stale}
         lines = [Line(beats[m.photo.id], m.sentence.text, wants.get(m.photo.id)) for m in chapter.moments]
         answers = models.writer.sentences(brief_of(story, c), lines, partial(_pictures, chapter, copies))
@@ -60,6 +61,25 @@ def written(drafts: Sequence[Draft], old: Text, basis: str, models: Models) -> T
     others = [draft.text for draft in rest][: _RUNNERS_UP - bool(old.draw)] + [old.generated] * bool(old.draw)
     others = [text for text in dict.fromkeys(others) if text not in ("", best.text)]
     return Text(best.text, basis=basis, score=best.score, draw=old.draw, others=tuple(others), by=models.tellers)
+
+
+def _is_stale(story: Story, moment: Moment, beat: Beat) -> bool:
+    """Which photo names a town follows the chapters, and a far-off edit can redraw those.
+
+    So the town counts only where the user typed it, or where a new neighbour begins or ends an arrival.
+    """
+    if not moment.sentence.is_stale(sentence_basis(story, moment, beat)):
+        return False
+    for before, after in pairwise(story.moments):
+        arrives = after.photo.place != before.photo.place
+        if (
+            after == moment
+            and not (before.bridge and before.bridge.to == after.photo.id)
+            and arrives == bool(beat.place)
+        ):
+            return True
+    towns = {"", *(photo.place or "" for photo in story.photos)} if not story.settings.place else set()
+    return all(moment.sentence.basis != sentence_basis(story, moment, replace(beat, place=town)) for town in towns)
 
 
 def _denial(moments: Sequence[Moment], models: Models, copies: Path) -> Callable[[str], bool]:
