@@ -19,6 +19,9 @@ from vistdesk.method.write.prompts import Draft
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.progress import Progress
 
+PATIENCE = 300
+"""The seconds after which a wait counts as a hang. A busy machine must never come near them."""
+
 
 def make_photo(path, shade=0, size=(64, 48), **options):
     Image.new("RGB", size, (20 * shade % 256, 90, 160)).save(path, **options)

@@ -24,8 +24,10 @@ def start(qtbot, qapp):
             window.resize(*size)
         qtbot.addWidget(window)
         window.activateWindow()
-        qtbot.waitUntil(window.isActiveWindow)
-        return User(qtbot, window)
+        user = User(qtbot, window)
+        user.until(window.isActiveWindow)
+        user.settle()
+        return user
 
     yield start
     for session in sessions:

@@ -90,7 +90,7 @@ def too_faint(top):
 @pytest.mark.parametrize("appearance", ["light", "dark"])
 def test_every_view_dialog_and_popup_can_be_read(start, story, copies, qapp, appearance):
     def look(top):
-        qapp.processEvents()
+        user.settle()
         faint.extend(too_faint(top))
         for box in top.findChildren(QComboBox):
             if box.isVisible() and box.isEnabled() and box.count():
@@ -112,6 +112,10 @@ def test_every_view_dialog_and_popup_can_be_read(start, story, copies, qapp, app
     for tab in (1, 2):
         window.show_view(tab)
         look(window)
+    user.click(window.header.more)
+    window.show_view(1)
+    look(window)
+    assert {"to warm up by the fire", "Add Your Idea"} <= {name for name, _, _ in controls(window)}
     for menu in (action.menu() for action in window.menuBar().actions()):
         menu.popup(QPoint())
         menu.setActiveAction(next(action for action in menu.actions() if action.isEnabled() and action.text()))
@@ -125,7 +129,7 @@ def test_every_view_dialog_and_popup_can_be_read(start, story, copies, qapp, app
         if isinstance(dialog, QFileDialog):
             name = dialog.findChild(QLineEdit, "fileNameEdit")
             user.until(lambda name=name: user.type(name, "0", then=None) or QApplication.activePopupWidget())
-            look(popup := QApplication.activePopupWidget())
+            faint.extend(too_faint(popup := QApplication.activePopupWidget()))  # the folder's listing may yet close it
             popup.hide()
         dialog.reject()
     user.session.open(None)

@@ -2,6 +2,7 @@
 
 import sys
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import (
@@ -86,11 +87,26 @@ def test_the_window_fits_a_small_screen_in_every_view(user, home):
     for view in ("Ctrl+3", "Ctrl+2", "Ctrl+1"):
         user.press(view)
         user.window.resize(720, 660)
-        user.until(lambda: user.window.minimumSizeHint().width() <= 720)
+        user.settle()
+        assert user.window.minimumSizeHint().width() <= 720
         assert user.window.size().toTuple() == (720, 660)
     assert user.window.sidebar.isHidden()
     user.click(user.window.header.library)
     assert user.window.sidebar.isVisible()
+
+
+@pytest.mark.parametrize("size", [(1280, 690), (720, 660)])
+def test_a_low_window_squeezes_no_control(user, size):
+    window = user.window
+    window.resize(*size)
+    window.banner.say("A warning.")
+    user.click(window.header.more)
+    window.graph_view.full.setChecked(True)
+    for view in range(3):
+        window.show_view(view)
+        user.settle()
+        controls = [each for kind in (QPushButton, QComboBox, QLineEdit) for each in window.findChildren(kind)]
+        assert [each for each in controls if each.isVisible() and each.height() < each.minimumSizeHint().height()] == []
 
 
 def test_a_narrow_window_keeps_its_width_when_a_story_begins(start, album):

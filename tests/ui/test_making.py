@@ -45,7 +45,7 @@ def test_drop_generate_slide_export_and_restart(start, album, tmp_path):
 @pytest.mark.real_models
 def test_a_story_from_the_real_models_is_steered_and_edited(start, tmp_path):
     user = start(REAL_MODELS)
-    user.patience = 900_000
+    user.patience = 1800
     user.drop([draw_a_day(tmp_path / "day")])
     user.generate()
     assert "boat" in user.passages[2].caption.toPlainText()

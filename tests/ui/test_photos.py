@@ -58,7 +58,7 @@ def test_looking_marks_the_photos_that_have_no_caption_and_moves_nothing(user, t
         return [widget.mapTo(window, QPoint()) for widget in (window.filmstrip, window.add, window.length)]
 
     window = user.window
-    user.until(lambda: window.add.x() > window.filmstrip.x() + 300)
+    user.settle()
     before = places()
     (home / "download").touch()
     user.click(window.header.again)

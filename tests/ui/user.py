@@ -3,13 +3,13 @@
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QAction, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
 
+from tests.scripted import PATIENCE
 from vistdesk.export.formats import FORMATS, format_of
 from vistdesk.ui.dialogs.export import ExportDialog
 from vistdesk.ui.dialogs.export_status import ExportStatus
 
-PATIENCE = 60_000
 COPY, MOVE = Qt.DropAction.CopyAction, Qt.DropAction.MoveAction
 LEFT = Qt.MouseButton.LeftButton
 
@@ -42,7 +42,14 @@ class User:
         return [line.editor.toPlainText() for line in lines if not (line.isHidden() or line.leaving)]
 
     def until(self, condition):
-        self.qtbot.waitUntil(lambda: bool(condition()), timeout=self.patience)
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=1000 * self.patience)
+
+    def settle(self):
+        """Wait until nothing moves. A change of size reaches the next layout only with the next round of events."""
+        rounds = []
+        while len(rounds) < 3 or not rounds[-1] == rounds[-2] == rounds[-3]:
+            QApplication.processEvents()
+            rounds.append([widget.geometry() for widget in self.window.findChildren(QWidget) if widget.isVisible()])
 
     def wait(self):
         self.until(lambda: not (self.window.importer.task.busy or self.session.working or self.session.autosave.saving))
@@ -95,8 +102,9 @@ class User:
         dialog.formats.setCurrentRow(FORMATS.index(format_of(path)) if path.suffix else 0)
         self.click(dialog.save)
         self.choose_file(path)
-        self.until(lambda: "Exported" in self.window.statusBar().currentMessage())
-        self.window.findChild(ExportStatus).accept()
+        status = self.window.findChild(ExportStatus)
+        self.until(lambda: "Exported" in status.message.text())
+        status.accept()
 
     def menu(self, start):
         return next(a for a in self.window.findChildren(QAction) if a.text().replace("&", "").startswith(start))

@@ -44,6 +44,14 @@ _ROOM_FOR_ALL, _ROOM_FOR_LIBRARY = 1600, 1100
 """In a narrower window, the library makes way for the graph, and in one narrower still for the story."""
 
 
+class _Views(QStackedWidget):
+    """Takes the height that is left. Each view scrolls."""
+
+    def hasHeightForWidth(self) -> bool:
+        """Or a layout would take the views' preferred height for their least, and squeeze the details above them."""
+        return False
+
+
 class Window(QMainWindow):
     refreshed = Signal()
     """The views have caught up with the session."""
@@ -80,7 +88,7 @@ class Window(QMainWindow):
             self.resize(min(1280, room.width()), min(820, room.height() - 40))
 
     def _lay_out(self) -> None:
-        self._views, self._pages = QStackedWidget(), QStackedWidget()
+        self._views, self._pages = _Views(), QStackedWidget()
         self._views.addWidget(self.story_view)
         self._views.addWidget(self.graph_view)
         self._views.addWidget(self.reading_view)

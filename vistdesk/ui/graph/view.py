@@ -5,7 +5,16 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QListWidgetItem, QPushButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QWidget,
+)
 
 from vistdesk.story import edits
 from vistdesk.story.cast import cast_of
@@ -77,6 +86,9 @@ class GraphView(QWidget):
         self.sentences.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or rows wrap too late
         self.sentences.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.sentences.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.sentences.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.sentences.setMinimumHeight(60)
+        self.canvas.setMinimumHeight(40)
         self.about.setFixedHeight(3 * self.about.fontMetrics().lineSpacing() + 4)
         self.idea.setAcceptDrops(False)  # so that dropped photos reach the window
         for side in ("before", "after"):
@@ -93,7 +105,10 @@ class GraphView(QWidget):
             self.about, row(self.pin, self.ban, spacing=8), self.side, row(self.idea, self.add, spacing=4), spacing=8
         )
         parts = column(self.weights, self.sentences, steering, spacing=6, margins=(10, 10, 10, 10), wide=self.sentences)
-        panel = boxed(parts, "panel")
+        panel = QScrollArea(widgetResizable=True)  # in a low window, its controls would be squeezed flat
+        panel.setWidget(boxed(parts, "panel"))
+        panel.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        panel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         panel.setFixedWidth(272)
         graph = column(top, self._legend, self.canvas, wide=self.canvas)
         self.setLayout(row(graph, panel, margins=(8, 0, 16, 10), wide=graph))
