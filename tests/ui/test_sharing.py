@@ -109,6 +109,17 @@ def test_a_window_shows_what_is_saved_or_deleted_elsewhere(user, start, story, c
     assert Library().find() == [2]
 
 
+def test_a_save_from_elsewhere_right_after_the_windows_own_is_noticed(user, monkeypatch):
+    def and_another(*arguments):
+        save(*arguments)
+        Library().replace(1, edits.with_title(Library().get(1), "Theirs"))
+
+    save = user.session.library.replace
+    monkeypatch.setattr(user.session.library, "replace", and_another)
+    rename(user, "Mine")
+    user.until(lambda: user.window.header.title.toPlainText() == "Theirs")
+
+
 def test_an_undo_that_cannot_be_made_does_not_run_backwards_later(user):
     rename(user, "Mine")
     user.wait()

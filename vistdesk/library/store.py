@@ -14,7 +14,7 @@ from filelock import ReadWriteLock, Timeout
 from sqlite_utils import Database
 
 from vistdesk.album.photo import Photo
-from vistdesk.library import conflicts, people, search
+from vistdesk.library import conflicts, people, search, stale_log
 from vistdesk.library.copies import Copies, story_keys
 from vistdesk.library.database import LibraryFile
 from vistdesk.library.erasing import erase_deleted
@@ -118,6 +118,11 @@ class Library:
             with suppress(OSError):
                 stamps += [(status.st_mtime_ns, status.st_size)] if (status := file.stat()).st_size else []
         return stamps
+
+    def writes(self) -> int:
+        """How many times anything has been saved, by any process."""
+        with self.file.reading() as db:
+            return stale_log.writes(db.conn)
 
     def find(self, query: str = "") -> list[int]:
         """The story whose ID the query is, then those that have all its words, the newest first."""

@@ -105,13 +105,15 @@ class Autosave(QObject):
             self.changed_elsewhere.emit()
 
     def _write(self, story_id: int, story: Story) -> int | None:
-        base, seen = self._bases.get(story_id), self.library.stamp() == self._stamp
-        if story is base:
+        if story is (base := self._bases.get(story_id)):
             return None
+        writes = self.library.writes()
+        seen = self.library.stamp() == self._stamp
         other = self.library.replace(story_id, story, base)
         self._bases[story_id] = story
-        if seen and not other:
-            self._stamp = self.library.stamp()
+        stamp = self.library.stamp()
+        if seen and not other and self.library.writes() == writes + 1:  # or the stamp has another's save in it too
+            self._stamp = stamp
         return other
 
     def _save_all(self) -> None:
@@ -132,6 +134,8 @@ class Autosave(QObject):
             self.failed.emit(f"This story was changed in another window too. That version is kept as story {other}.")
         if self._unsaved.get(story_id) is story:
             del self._unsaved[story_id]
+            if not self._unsaved:
+                self._soon.stop()  # nothing would follow it to end "Saving…"
         else:
             self._soon.start()
         self.saved.emit(story_id)
