@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 import psutil
 import pytest
 
+from tests.scripted import PATIENCE
 from vistdesk.app.requests import UpdateStory
 from vistdesk.app.worker.client import Worker
 from vistdesk.app.worker.messages import Died, Failed, Finished, Working
@@ -19,7 +20,7 @@ def worker():
 
 
 def wait_for(worker, wanted):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + PATIENCE
     while time.monotonic() < deadline:
         for answer in worker.poll():
             if wanted(answer):
@@ -70,6 +71,11 @@ def test_a_killed_worker_is_reported_and_replaced(worker, draft, story, copies, 
     (home / "hold").unlink()
     worker.submit(UpdateStory(draft, copies))
     assert last_answer(worker).result == story
+
+
+def test_the_worker_has_the_windows_priority_so_a_busy_program_does_not_starve_it(worker):
+    worker.start()
+    assert psutil.Process(worker.pid).nice() == psutil.Process().nice()
 
 
 def test_a_failed_load_is_tried_again(worker, draft, story, copies, home):

@@ -1,10 +1,7 @@
 """The window's side of the worker. No call waits for a model, or for the process to start."""
 
 import multiprocessing
-import os
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -15,8 +12,6 @@ from vistdesk.inference.chat.lineup import Lineup
 
 REAL_MODELS = "vistdesk.inference.loading:load_models"
 """Given by name, so that only the worker imports it. Its module has `load_image_text` too."""
-_NICENESS = 10
-"""The models use every core, and the window comes first."""
 
 
 def _serve(connection: Connection, loader: str, lineup: Lineup, early: bool) -> None:
@@ -48,9 +43,6 @@ class Worker:
             arguments = theirs, self._loader, self.lineup, early
             process = context.Process(target=_serve, args=arguments, name="vistdesk-worker", daemon=True)
             process.start()
-            if sys.platform != "win32" and process.pid:
-                with suppress(OSError):
-                    os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
             theirs.close()
             self._running = process, ours, ThreadPoolExecutor(1)
 
