@@ -6,16 +6,23 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from tests.inference.hub.stand_in import running_hub
 from tests.model_server import ModelServer
-from tests.scripted import Scripted, load_image_text, make_photo, tell
+from tests.scripted import PATIENCE, Scripted, load_image_text, make_photo, tell
 from vistdesk.album.gathering import copied, gather
 from vistdesk.story.value import new_story
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=100,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 
@@ -90,7 +97,8 @@ def story(draft, scripted, copies):
 
 @pytest.fixture(autouse=True)
 def usual_addresses(monkeypatch):
-    """No test looks for a model server where a real one may be."""
+    """No test looks for a model server where a real one may be, or gives up on a stand-in that is short of time."""
+    monkeypatch.setattr("vistdesk.inference.chat.discovery._PATIENCE", PATIENCE)
     monkeypatch.setattr("vistdesk.inference.chat.discovery.USUAL_ADDRESSES", addresses := {})
     return addresses
 

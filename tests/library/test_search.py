@@ -69,7 +69,7 @@ def test_words_of_every_script_are_found_whole_and_marked(draft, copies, title, 
     assert marked == ([hit] if hit else [])
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow], max_examples=60)
 @given(st.text(st.characters(exclude_categories=["Cs"]) | st.sampled_from("\"'*^():-+ ⑴½_"), max_size=12))
 def test_no_query_is_an_error_and_a_title_finds_itself(library, draft, query):
     library.replace(1, with_title(draft, f"x {query}"))

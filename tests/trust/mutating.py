@@ -8,6 +8,7 @@ import io
 import json
 import random
 import resource
+import signal
 import sys
 import zipfile
 from collections import Counter
@@ -15,7 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from tests.camera import MORNING, ROME, make_raw, make_trip, scene, tags
-from tests.scripted import Scripted, tell
+from tests.scripted import PATIENCE, Scripted, tell
 from vistdesk.album.gathering import copied, gather, staging_folder
 from vistdesk.album.pick.propose import Picker
 from vistdesk.export.formats import FORMATS
@@ -30,7 +31,7 @@ from vistdesk.story.chapters import dateline
 from vistdesk.story.value import Idea, new_story
 from vistdesk.system.errors import VistdeskError
 
-SECONDS, BYTES = 20, 3 * 2**30
+CPU_SECONDS, BYTES = 20, 3 * 2**30
 ODD = [
     None,
     True,
@@ -92,6 +93,17 @@ def twisted(value, chance):
     return value
 
 
+def timeless(path):
+    """An archive without the hour and the folder of its making, which would give each run other mutants."""
+    folder, made = json.dumps(str(path.parent), ensure_ascii=False)[1:-1].encode(), io.BytesIO()
+    with zipfile.ZipFile(path) as source, zipfile.ZipFile(made, "w") as archive:
+        for entry in source.infolist():
+            archive.writestr(
+                zipfile.ZipInfo(entry.filename), source.read(entry).replace(folder, b""), entry.compress_type
+            )
+    return made.getvalue()
+
+
 def photos(folder):
     picture, exif = scene(1).resize((120, 90)), tags(MORNING, ROME, "+02:00")
     exif[0x112] = 6
@@ -133,7 +145,7 @@ def stories(folder):
             edits.banned(story, first.id, Idea("after", "to rest")), first.id, Idea("before", "to fly")
         )
         export(Job(tell(story, models, folder), folder, folder / "seed.vistdesk", everything=True))
-        seeds.append((folder / "seed.vistdesk").read_bytes())
+        seeds.append(timeless(folder / "seed.vistdesk"))
     library, path = Library(), folder / "mutant.vistdesk"
 
     def trial(chance, copies):
@@ -146,7 +158,7 @@ def stories(folder):
                 name = chance.choice(list(members))
                 members[name] = scrambled(members[name], chance)
             for name, content in members.items():
-                mutant.writestr(name, content)
+                mutant.writestr(zipfile.ZipInfo(name), content)
         if luck > 0.65:
             path.write_bytes(scrambled(seed, chance))
         try:
@@ -172,10 +184,12 @@ def stories(folder):
 def main(kind, folder, count):
     resource.setrlimit(resource.RLIMIT_DATA, (BYTES, BYTES))
     faulthandler.enable()
+    faulthandler.register(signal.SIGPROF, chain=True)
     trial, outcomes = {"photos": photos, "stories": stories}[kind](Path(folder)), Counter()
     for number in range(int(count)):
         Path(folder, "trial").write_text(str(number))
-        faulthandler.dump_traceback_later(SECONDS, exit=True)
+        signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+        faulthandler.dump_traceback_later(PATIENCE, exit=True)
         with staging_folder() as copies:
             outcomes["taken" if trial(random.Random(number), copies) else "refused"] += 1
     print(json.dumps(outcomes))

@@ -91,14 +91,17 @@ class History:
         self.processes, self.seen, self.chance = processes, seen, random.Random(seed)
         self.home = self.folder / "library"
         self.database = self.home / "library.db"
-        self.elsewhere, self.deleted, self.made = [], set(), 0
+        self.elsewhere, self.backups, self.deleted, self.made = [], [], set(), 0
 
     def stories(self, database=None):
         database = database or self.database
         return stories_in(database, self.folder / "scratch") if database.exists() else None
 
     def databases(self):
-        return [*filter(Path.exists, self.elsewhere), *sorted(self.home.glob("backups/library-*.db"))]
+        """In the order in which they were made. The backups' names depend on the clock."""
+        self.backups += sorted(set(self.home.glob("backups/library-*.db")) - set(self.backups))
+        self.backups = [*filter(Path.exists, self.backups)]
+        return [*filter(Path.exists, self.elsewhere), *self.backups]
 
     def new_path(self):
         self.elsewhere.append(self.folder / f"{len(self.elsewhere)}.db")

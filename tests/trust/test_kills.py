@@ -11,16 +11,17 @@ from vistdesk.export.formats.archive import read_archive
 from vistdesk.library.store import Library
 
 
-def killed(kind, folder, number, seconds):
-    """What the victim said."""
+def killed(kind, folder, number, seconds, lines):
+    """What the victim said. The seconds count from when it has said that many lines."""
     command = [sys.executable, "-m", "tests.trust.victim", kind, folder, str(number)]
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=-1, stderr=-1, text=True) as victim:
         assert victim.stdout.readline() == "ready\n", victim.stderr.read()
+        said = [victim.stdout.readline() for _ in range(lines)]
         time.sleep(seconds)
         assert victim.poll() is None, victim.stderr.read()
         victim.kill()
         assert "Traceback" not in victim.stderr.read()
-        return [line.split() for line in victim.stdout]
+        return [line.split() for line in (*said, *victim.stdout)]
 
 
 @pytest.mark.parametrize(("kind", "sample", "full"), [("library", 8, 160), ("window", 2, 40)])
@@ -30,7 +31,8 @@ def test_a_kill_loses_nothing_that_was_saved(kind, sample, full, trials, home, t
         if fresh := number % 4 == 0:  # so that some kills come while a library is being made
             monkeypatch.setenv("VISTDESK_HOME", str(home / str(number)))
             saved = {}
-        for verb, story_id, edit in killed(kind, tmp_path, number, chance.uniform(0, 0.03 if fresh else 0.5)):
+        seconds = chance.uniform(0, 0.03 if fresh else 0.5)
+        for verb, story_id, edit in killed(kind, tmp_path, number, seconds, lines=int(not fresh)):
             saved[int(story_id)] = int(edit) if verb == "saved" else None
         library = Library()
         assert library.tidy()

@@ -2,13 +2,14 @@
 
 import json
 import threading
+import time
 from datetime import timedelta
 
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
 from tests.camera import MORNING, make_bursts, make_roll, make_trip, shoot, showing
-from tests.scripted import make_photo
+from tests.scripted import PATIENCE, make_photo
 from vistdesk.album.read import shots
 from vistdesk.ui.picker.clock import ClockDialog
 from vistdesk.ui.picker.dialog import PickerDialog
@@ -132,7 +133,8 @@ def held_reading(monkeypatch):
     def held(path):
         seen.append(path)
         if int(path.stem) >= 4:
-            going.wait(60)
+            going.wait(PATIENCE)
+            time.sleep(0.2 * (len(seen) > 20))  # or the readers could be through before the job has heard of Cancel
         return read_header(path)
 
     monkeypatch.setattr(shots, "read_header", held)
@@ -169,25 +171,25 @@ def test_a_trip_has_headings_that_can_be_edited_and_one_slider(start, tmp_path):
     assert user.session.library.get(user.session.story_id).chapters[0].heading.text == "Arriving"
 
 
-def test_picks_come_at_once_and_improve_unless_the_user_has_changed_them(start, tmp_path, home):
+@pytest.mark.parametrize("touched", [False, True])
+def test_picks_come_at_once_and_improve_unless_the_user_has_changed_them(start, tmp_path, home, touched):
     for i in range(20):
         colour = {3: (224, 224, 224)}.get(i, (100, 100, 100))
         shoot(tmp_path / "day" / f"{i:02}.jpg", showing(i, colour), MORNING + timedelta(minutes=i))
     user = start()
-    for touched in (False, True):
-        (home / "eyes").write_text("")
-        user.drop([tmp_path / "day"])
-        dialog = picker_of(user)
-        if touched:
-            dialog.album.go_to(3)
-            user.click(dialog.must)
-        first = dialog.selection.picks
-        assert (dialog.looking.text(), dialog.use.isEnabled()) == ("Looking closer…", True)
-        (home / "seen").write_text(json.dumps({"receipt": [224, 224, 224]}))
-        (home / "seen").replace(home / "eyes")
-        user.until(lambda dialog=dialog: not dialog.looking.text() and dialog.use.isEnabled())
-        assert (dialog.selection.picks == first, 3 in dialog.selection.shown) == (touched, touched)
-        user.click(dialog.cancel)
+    (home / "eyes").write_text("")
+    user.drop([tmp_path / "day"])
+    dialog = picker_of(user)
+    if touched:
+        dialog.album.go_to(3)
+        user.click(dialog.must)
+    first = dialog.selection.picks
+    assert (dialog.looking.text(), dialog.use.isEnabled()) == ("Looking closer…", True)
+    (home / "seen").write_text(json.dumps({"receipt": [224, 224, 224]}))
+    (home / "seen").replace(home / "eyes")
+    user.until(lambda: not dialog.looking.text() and dialog.use.isEnabled())
+    assert (dialog.selection.picks == first, 3 in dialog.selection.shown) == (touched, touched)
+    user.click(dialog.cancel)
 
 
 @pytest.mark.parametrize("ending", ["arrives", "stopped", "offline"])

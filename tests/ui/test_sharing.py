@@ -1,5 +1,8 @@
 """Exporting, importing, and sharing the library with another window."""
 
+import time
+from functools import partial
+
 from pypdf import PdfReader
 from PySide6.QtGui import QGuiApplication
 
@@ -9,7 +12,7 @@ from vistdesk.export.job import Job
 from vistdesk.export.saving import export
 from vistdesk.library.store import Library
 from vistdesk.story import edits
-from vistdesk.ui.dialogs import standard
+from vistdesk.ui.dialogs import export_status, standard
 from vistdesk.ui.dialogs.export import ExportDialog
 from vistdesk.ui.dialogs.export_status import ExportStatus
 
@@ -65,7 +68,14 @@ def test_a_books_choices_are_kept_with_the_story_and_its_file_is_offered(user, t
     assert (saved.dedication, [moment.full_page for moment in saved.moments[:3]]) == ("For Ann", [False, True, False])
 
 
-def test_a_film_shows_its_progress_and_can_be_cancelled(user, tmp_path):
+def test_a_film_shows_its_progress_and_can_be_cancelled(user, tmp_path, monkeypatch):
+    def held(report, progress):
+        report(progress)
+        while progress.stage == "film":
+            time.sleep(0.01)
+            report(progress)
+
+    monkeypatch.setattr(export_status, "export", lambda job, report: export(job, partial(held, report)))
     (folder := tmp_path / "out").mkdir()
     job = Job(user.session.story, user.session.library.copies, folder / "day.mp4", narration=False)
     (status := ExportStatus(user.window, user.session, job)).show()

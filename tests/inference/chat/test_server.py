@@ -2,7 +2,7 @@
 
 import base64
 import io
-import time
+import threading
 from dataclasses import replace
 from functools import partial
 
@@ -21,9 +21,8 @@ from vistdesk.system.errors import VistdeskError
 HELLO = [Turn("user", "Hello")]
 
 
-def trickle():
-    for _ in range(60):
-        time.sleep(0.05)
+def trickle(over):
+    while not over.wait(0.05):
         yield b" "
 
 
@@ -75,8 +74,9 @@ def test_a_server_that_is_down_is_explained(closed_port):
         ServerChat(closed_port, "")
 
 
-def test_a_slow_server_is_given_up_on_or_cancelled(server, monkeypatch):
-    server.reply = lambda request: (200, trickle())
+def test_a_slow_server_is_given_up_on_or_cancelled(server, monkeypatch, request):
+    request.addfinalizer((over := threading.Event()).set)
+    server.reply = lambda request: (200, trickle(over))
     with pytest.raises(ZeroDivisionError):
         ServerChat(server.address, "mine", lambda: 1 / 0).answers(HELLO, 9)
     monkeypatch.setattr(client, "PATIENCE", 0.3)
