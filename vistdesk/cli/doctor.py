@@ -10,7 +10,7 @@ import click
 from vistdesk import __version__
 from vistdesk.library.store import Library
 from vistdesk.system.errors import VistdeskError
-from vistdesk.system.folders import library_folder, log_folder
+from vistdesk.system.folders import library_folder, log_folder, settings_file
 
 
 @dataclass(frozen=True)
@@ -23,26 +23,16 @@ class Finding:
 @click.command()
 def doctor() -> None:
     """Show the device, models and folders, and what to mend."""
-    findings = examine()
+    from vistdesk.inference.hub.cache import cache_folder
+
+    versions = f"vistdesk {__version__}, Python {platform.python_version()}, torch {version('torch')}"
+    findings = [Finding("Version", versions), _device(), *_models(), Finding("Model cache", str(cache_folder()))]
+    findings += [_prepared(), _library(), Finding("Settings", str(settings_file()))]
+    findings += [Finding("Logs", str(log_folder())), _window()]
     for finding in findings:
         click.echo(f"{finding.subject:<12} {finding.state}")
     remedies = [finding.remedy for finding in findings if finding.remedy]
     click.echo("\nTo mend:\n- " + "\n- ".join(remedies) if remedies else "\nNothing to mend.")
-
-
-def examine() -> list[Finding]:
-    from vistdesk.inference.hub import cache
-
-    return [
-        Finding("Version", f"vistdesk {__version__}, Python {platform.python_version()}, torch {version('torch')}"),
-        _device(),
-        *_models(),
-        Finding("Model cache", str(cache.cache_folder())),
-        _prepared(),
-        _library(),
-        Finding("Logs", str(log_folder())),
-        _window(),
-    ]
 
 
 def _device() -> Finding:

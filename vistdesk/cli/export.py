@@ -1,14 +1,13 @@
 """The commands that take a story out of the library as a file, and bring one in."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
 from vistdesk.album.gathering import staging_folder
-from vistdesk.cli.options import PATH, json_option, length_option, story_id_argument
+from vistdesk.cli.options import PATH, choice_option, json_option, length_option, story_id_argument
 from vistdesk.cli.output import print_story, progress_bar
 from vistdesk.export import saving
 from vistdesk.export.formats.archive import read_archive
@@ -18,24 +17,18 @@ from vistdesk.story.presentation import presented
 from vistdesk.story.stretch import stretched
 
 
-def _choice(name: str, choices: object, about: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    first = get_args(choices)[0]
-    kind = click.Choice(get_args(choices), case_sensitive=False)
-    return click.option(name, type=kind, default=first, help=f"{about} Default: {first}.")
-
-
 @click.command()
 @story_id_argument
 @click.argument("file", type=PATH)
 @length_option
-@_choice("--paper", Paper, "Of a .pdf or .docx.")
-@_choice("--theme", ThemeName, "Of a .pdf, .mp4, .jpg or .png.")
+@choice_option("--paper", Paper, "Of a .pdf or .docx.")
+@choice_option("--theme", ThemeName, "Of a .pdf, .mp4, .jpg or .png.")
 @click.option("--cover", type=int, metavar="N", help="The photo for the cover, counting from 1.")
 @click.option("--dedication", metavar="TEXT", help="Words for the page after the cover.")
 @click.option("--date", metavar="TEXT", help="What to say in place of the photos' dates and times.")
 @click.option("--full-page", type=int, metavar="N", multiple=True, help="A photo to fill a page. May be repeated.")
 @click.option("--print", "for_print", is_flag=True, help="Give a .pdf bleed, and the originals' pixels.")
-@_choice("--shape", Shape, "Of a .mp4.")
+@choice_option("--shape", Shape, "Of a .mp4.")
 @click.option("--narration/--no-narration", default=True, help="Whether a .mp4 is read aloud. Default: it is.")
 @click.option("--music", type=PATH, metavar="FILE", help="Music for a .mp4.")
 @click.option("--collage", is_flag=True, help="Make a .jpg one picture, in place of a card for each photo.")

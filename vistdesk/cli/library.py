@@ -34,18 +34,9 @@ def list_stories(words: tuple[str, ...], as_json: bool) -> None:
     query = " ".join(words)
     entries = Library().entries(query=query)
     if as_json:
-        echo_json(
-            [
-                {
-                    "id": e.id,
-                    "title": e.title.text,
-                    "created": e.created.isoformat(),
-                    "photos": e.photos,
-                    "snippet": e.snippet.text,
-                }
-                for e in entries
-            ]
-        )
+        keys = "id", "title", "created", "photos", "snippet"
+        rows = ((e.id, e.title.text, e.created.isoformat(), e.photos, e.snippet.text) for e in entries)
+        echo_json([dict(zip(keys, row, strict=True)) for row in rows])
         return
     for entry in entries:
         click.echo(f"{entry.id:>4}  {entry.day}  {_highlighted(entry.title)}")

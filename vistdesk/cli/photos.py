@@ -12,12 +12,9 @@ from vistdesk.album.photo import Photo
 from vistdesk.album.pick.events import Event, events_in
 from vistdesk.app.photos import Look, PhotoOptions, require_paths, select
 from vistdesk.cli.options import (
-    companions_option,
-    event_option,
     json_option,
-    keep_option,
     paths_argument,
-    pick_option,
+    picking_options,
     shift_option,
 )
 from vistdesk.cli.output import echo_json, progress_bar, warn, warn_of_skipped
@@ -27,11 +24,7 @@ from vistdesk.story.chapters import dateline
 
 @click.command()
 @paths_argument
-@pick_option
-@keep_option
-@companions_option
-@shift_option
-@event_option
+@picking_options
 @json_option
 def photos(paths: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Show what vistdesk reads from these photos, folders or ZIPs or, with --pick, the picks."""

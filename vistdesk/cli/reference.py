@@ -37,7 +37,7 @@ def _section(context: click.Context) -> str:
 
 
 def _marked_up(text: str) -> str:
-    return re.sub(r"(?<![\w`])--[a-z-]+", r"`\g<0>`", text)
+    return re.sub(r"`[^`]*`|(?<!\w)--[a-z-]+", lambda found: f"`{found[0].strip('`')}`", text)
 
 
 def _in_cell(text: str) -> str:

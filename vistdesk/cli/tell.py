@@ -2,11 +2,11 @@
 
 import sys
 import time
-from dataclasses import fields, replace
-from datetime import timedelta
+from dataclasses import replace
 from functools import partial
+from inspect import signature
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar
 
 import click
 
@@ -17,14 +17,12 @@ from vistdesk.app.begin import StoryOptions, begin_from_captions, begin_story
 from vistdesk.app.photos import Look, PhotoOptions, require_paths, select
 from vistdesk.cli.options import (
     PATH,
-    companions_option,
-    event_option,
+    choice_option,
+    files_option,
     json_option,
-    keep_option,
     length_option,
     paths_argument,
-    pick_option,
-    shift_option,
+    picking_options,
 )
 from vistdesk.cli.output import print_story, progress_bar, warn, warn_of_skipped
 from vistdesk.inference.chat.lineup import DEVICES, Lineup
@@ -35,57 +33,27 @@ from vistdesk.story.limits import MAX_ABOUT, MAX_DETAIL, MAX_PEOPLE
 from vistdesk.story.value import Settings, Tone, Voice
 from vistdesk.system.errors import VistdeskError
 
+T = TypeVar("T")
+_text_option = partial(click.option, default="")
+_MODEL = "by Hugging Face name or folder."
+_WHO = '"our daughter Emma, her dad Tom, Lina (me)"'
+
 
 @click.command()
 @paths_argument
 @length_option
-@pick_option
-@keep_option
-@companions_option
-@shift_option
-@event_option
-@click.option(
-    "--voice", type=click.Choice(get_args(Voice), case_sensitive=False), default="we", help="Who tells it. Default: we."
-)
-@click.option(
-    "--tone",
-    type=click.Choice(get_args(Tone), case_sensitive=False),
-    default="warm",
-    help="A solemn day is never told playfully. Default: warm.",
-)
-@click.option(
-    "--people",
-    default="",
-    help=f'Who was there, in up to {MAX_PEOPLE} characters: "our daughter Emma, her dad Tom, Lina (me)".',
-)
-@click.option("--about", default="", help=f"A few sentences about the day, of up to {MAX_ABOUT} characters.")
-@click.option(
-    "--who",
-    type=(PATH, str),
-    metavar="FILE NAMES",
-    multiple=True,
-    help='Which of the people are in this photo: "Emma, Tom". May be repeated.',
-)
-@click.option(
-    "--note",
-    "notes",
-    type=(PATH, str),
-    metavar="FILE TEXT",
-    multiple=True,
-    help=f"What to tell of this photo, in up to {MAX_DETAIL} characters. May be repeated.",
-)
+@picking_options
+@choice_option("--voice", Voice, "Who tells it.")
+@choice_option("--tone", Tone, "A solemn day is never told playfully.")
+@_text_option("--people", help=f"Who was there, in up to {MAX_PEOPLE} characters: {_WHO}.")
+@_text_option("--about", help=f"A few sentences about the day, of up to {MAX_ABOUT} characters.")
+@files_option("--who", "FILE NAMES", 'Which of the people are in this photo: "Emma, Tom".')
+@files_option("--note", "FILE TEXT", f"What to tell of this photo, in up to {MAX_DETAIL} characters.")
 @click.option("--cover", type=PATH, metavar="FILE", help="The photo for the cover. Default: the best.")
-@click.option("--place", default="", help=f"Where it was, in up to {MAX_DETAIL} characters.")
-@click.option(
-    "--occasion", default="", help=f"What it was, in up to {MAX_DETAIL} characters. Default: a guess from the photos."
-)
-@click.option("--title", default="", help=f"Of up to {MAX_DETAIL} characters. Default: the writer gives one.")
-@click.option(
-    "--weights",
-    type=click.Choice(get_args(Weights), case_sensitive=False),
-    default=DEFAULT_WEIGHTS,
-    help=f"How the graph's edges are weighed. Default: {DEFAULT_WEIGHTS}.",
-)
+@_text_option("--place", help=f"Where it was, in up to {MAX_DETAIL} characters.")
+@_text_option("--occasion", help=f"What it was, in up to {MAX_DETAIL} characters. Default: a guess from the photos.")
+@_text_option("--title", help=f"Of up to {MAX_DETAIL} characters. Default: the writer gives one.")
+@choice_option("--weights", Weights, "How the graph's edges are weighed.", DEFAULT_WEIGHTS)
 @click.option(
     "--seed",
     type=click.IntRange(-(2**63), 2**63 - 1),
@@ -99,64 +67,39 @@ from vistdesk.system.errors import VistdeskError
     default="auto",
     help="Default: auto, the first of CUDA, MPS and the CPU that passes a test calculation.",
 )
-@click.option(
-    "--captioner", default="", metavar="MODEL", help="Another model to caption with, by Hugging Face name or folder."
-)
-@click.option(
-    "--writer", default="", metavar="MODEL", help="Another model to write with, by Hugging Face name or folder."
-)
-@click.option(
-    "--embedder",
-    default="",
-    metavar="MODEL",
-    help="Another model to compare meanings with, by Hugging Face name or folder.",
-)
-@click.option("--captioner-server", default="", metavar="URL", help="Send the photos to this OpenAI-protocol server.")
-@click.option("--writer-server", default="", metavar="URL", help="Have this OpenAI-protocol server write.")
+@_text_option("--captioner", metavar="MODEL", help=f"Another model to caption with, {_MODEL}")
+@_text_option("--writer", metavar="MODEL", help=f"Another model to write with, {_MODEL}")
+@_text_option("--embedder", metavar="MODEL", help=f"Another model to compare meanings with, {_MODEL}")
+@_text_option("--captioner-server", metavar="URL", help="Send the photos to this OpenAI-protocol server.")
+@_text_option("--writer-server", metavar="URL", help="Have this OpenAI-protocol server write.")
 @click.option("--send-photos-to-writer", is_flag=True, help="Show them to a writer on another computer too.")
 @json_option
 @click.option("--captions", is_flag=True, help="Each PATH is a text file with one caption on each line.")
 @click.option("--each", is_flag=True, help="Tell one story for each PATH, and print JSON Lines.")
 @click.option("--no-save", is_flag=True, help="Leave the library as it is.")
-def tell(
-    paths: tuple[Path, ...],
-    length: int | None,
-    pick: int | None,
-    keep: tuple[Path, ...],
-    companions: int | None,
-    shifts: dict[str, timedelta],
-    event: int | None,
-    who: tuple[tuple[Path, str], ...],
-    notes: tuple[tuple[Path, str], ...],
-    cover: Path | None,
-    title: str,
-    weights: Weights,
-    as_json: bool,
-    captions: bool,
-    each: bool,
-    no_save: bool,
-    **settings: Any,
-) -> None:
+def tell(paths: tuple[Path, ...], as_json: bool, captions: bool, each: bool, no_save: bool, **given: Any) -> None:
     """Tell the story of these photos or folders, and save it."""
     from vistdesk.app.engine import Engine
     from vistdesk.inference.loading import load_image_text, load_models
 
-    ticked = {file: [person.name for person in cast_of(names)] for file, names in who}
-    wanted = StoryOptions(Settings(), title, length, weights, dict(notes), ticked, cover)
-    options = PhotoOptions(pick, keep, companions, shifts, event, wanted.named)
+    def filled(kind: type[T], **more: object) -> T:
+        """From the options that have its fields' names."""
+        return kind(**{name: given[name] for name in signature(kind).parameters if name in given} | more)
+
+    ticked = {file: [person.name for person in cast_of(names)] for file, names in given["who"]}
+    wanted = filled(StoryOptions, settings=filled(Settings), notes=dict(given["note"]), who=ticked)
+    options = filled(PhotoOptions, named=wanted.named)
     if wanted.named and (each or captions):
         raise VistdeskError("--who, --note and --cover are for one story’s photos, not for --each or --captions.")
-    if captions and (pick or keep or companions or shifts or event is not None or not paths):
+    if captions and (replace(options, companions=options.companions or None) != PhotoOptions() or not paths):
         raise VistdeskError("--captions needs a text file, and cannot go with --pick or other options for photos.")
     require_paths(paths)
-    chosen: dict[str, Any] = {field.name: settings.pop(field.name) for field in fields(Lineup)}
-    chosen |= {name: value.strip() for name, value in chosen.items() if isinstance(value, str)}
-    lineup = Lineup(**chosen)
+    given |= {name: value.strip() for name, value in given.items() if isinstance(value, str)}
+    lineup = filled(Lineup)
     if lineup.warning:
         warn(lineup.warning)
     library = None if no_save else Library()
     engine = Engine(lineup, load_models, warn, load_image_text=load_image_text)
-    wanted = replace(wanted, settings=Settings(**settings))
     failed = False
     for album_paths in [(path,) for path in paths] if each else [paths]:
         with staging_folder() as copies:

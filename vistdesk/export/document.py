@@ -7,7 +7,7 @@ from pathlib import Path
 from vistdesk.export.pictures import BYTES, Jpeg, Picture
 from vistdesk.story.chapters import dateline
 from vistdesk.story.stretch import sentences
-from vistdesk.story.value import Moment, Story
+from vistdesk.story.value import Story
 
 _UNPRINTABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
@@ -75,7 +75,7 @@ def document_of(story: Story, copies: Path) -> Document:
             tuple(Picture(photo, copies, f"Photo {i + 1}{'bcdefgh'[n]}") for n, photo in enumerate(moment.companions)),
             tuple(printable(sentence.text) for sentence in told if sentence.photo == i),
             printable(label),
-            printable(_sight(moment)),
+            printable(moment.sight),
             moment.full_page,
         )
         for i, (moment, label) in enumerate(zip(moments, _labels(story), strict=True))
@@ -101,10 +101,6 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", text)
 
 
-def _sight(moment: Moment) -> str:
-    return moment.photo.landmark if moment.landmark is None else moment.landmark
-
-
 def _labels(story: Story) -> list[str]:
     """For a story with places: each photo's time, its sight, and its town where that changes."""
     towns = {moment.photo.place for moment in story.moments} - {None}
@@ -113,6 +109,6 @@ def _labels(story: Story) -> list[str]:
         photo = moment.photo
         time = f"{photo.taken:%H:%M}" if towns and photo.taken and photo.clock and not story.date else ""
         town = photo.place if len(towns) > 1 and photo.place != last else ""
-        labels.append(" · ".join(filter(None, [time, _sight(moment), town])))
+        labels.append(" · ".join(filter(None, [time, moment.sight, town])))
         last = photo.place or last
     return labels

@@ -56,7 +56,8 @@ def _fresh_in_1(story: Story) -> Iterator[str]:
     """The fingerprints that version 1 would have found up to date."""
     settings = {name: getattr(story.settings, name) for name in "voice tone people place occasion seed".split()}
     yield fingerprint(settings)
-    beats, times, last = [], iter(times_of_day([moment.photo for moment in story.moments])), len(story.moments) - 1
+    beats: list[Stored] = []
+    times, last = iter(times_of_day([moment.photo for moment in story.moments])), len(story.moments) - 1
     for chapter in story.chapters:
         yield fingerprint(scenes := scenes_of(chapter), story.weights)
         others = {fingerprint(scenes, weights) for weights in get_args(Weights) if weights != story.weights}

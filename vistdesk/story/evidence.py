@@ -36,6 +36,6 @@ def evidence_of(moment: Moment, cast: Sequence[Person] = ()) -> Evidence:
         tags=moment.tags if trusted else (),
         details=moment.details if trusted else (),
         people=present(moment.people, photo.people, moment.note, cast),
-        landmark=photo.landmark if moment.landmark is None else moment.landmark,
+        landmark=moment.sight,
         note=" ".join(filter(None, [moment.note, *moment.facts])),
     )

@@ -152,6 +152,10 @@ class Moment:
     """Whether the user asked that it fills a page of the book."""
 
     @property
+    def sight(self) -> str:
+        return self.photo.landmark if self.landmark is None else self.landmark
+
+    @property
     def shown_themes(self) -> tuple[str, ...]:
         """A captioner that had to be corrected is not trusted on the themes either."""
         return self.themes if self.caption.edited is None else themes_in(self.caption.edited)

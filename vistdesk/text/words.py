@@ -18,8 +18,7 @@ _FUNCTION_WORDS = frozenset(
     there these they this those three through too top toward towards two under until upon very was way went
     were what when where which while who whom whose will with without would you your four five six""".split()
 )
-_SMALL_WORDS = _FUNCTION_WORDS | {"my", "me", "i", "a"}
-_SHORT_LINKS = frozenset("an as at by in is it of on or to up".split())
+_SMALL_WORDS = _FUNCTION_WORDS.union("a an as at by i in is it me my of on or to up".split())
 _CAPTION_FILLER = frozenset(
     """appears background bottom called center color colour couple depicts different features foreground front
     group holding image items large left likely looks middle object objects person persons photo picture placed
@@ -62,8 +61,8 @@ def stems(text: str) -> list[str]:
 
 def naming_stems(text: str) -> frozenset[str]:
     """Those of all but the small words, so of "TV" and "red" too."""
-    words = _telling_words(re.sub(r"['’]s\b", "", text).lower())
-    return frozenset(stem(word) for word in words if word not in _SHORT_LINKS)
+    words = re.findall(WORD, re.sub(r"['’]s\b", "", text).lower())
+    return frozenset(stem(word) for word in words if word not in _SMALL_WORDS)
 
 
 def expresses(idea: str, sentence: str) -> bool:
@@ -81,7 +80,3 @@ def themes_in(*descriptions: str) -> tuple[str, ...]:
         if word not in _CAPTION_FILLER:
             themes.setdefault(stem(word), word)
     return tuple(themes.values())[:MAX_THEMES]
-
-
-def _telling_words(given: str) -> list[str]:
-    return [word for word in re.findall(WORD, given) if word.lower() not in _SMALL_WORDS]
