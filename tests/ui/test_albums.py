@@ -112,7 +112,8 @@ def test_an_album_that_has_moved_is_asked_for(user, tmp_path):
     user.click(user.window.choose)
     assert "not where it was" in user.warning
     (dialog,) = user.window.findChildren(QFileDialog)
-    dialog.fileSelected.emit(str(tmp_path / "moved"))
+    dialog.setDirectory(str(tmp_path / "moved"))
+    dialog.accept()
     user.wait()
     assert picker_of(user).picks.places == list(range(5))
 

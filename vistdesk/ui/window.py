@@ -250,8 +250,7 @@ class Window(QMainWindow):
         task = self.importer.task
         self.invitation.show_reading(task.busy)
         if task.busy:
-            activity = self.activity if session.story else self.invitation.activity
-            activity.show_progress(task.progress.label, task.progress.percent if task.progress.total else None)
+            (self.activity if session.story else self.invitation.activity).follow(task.progress)
         elif progress:
             self.activity.show_progress(
                 progress.label, None if progress.stage == "load" or not progress.total else progress.percent

@@ -7,7 +7,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QStandardPaths, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from vistdesk.album.photo import readable_path
@@ -18,7 +18,7 @@ from vistdesk.library.store import Library
 from vistdesk.system.errors import VistdeskError
 from vistdesk.system.folders import library_folder
 from vistdesk.system.progress import Progress, Report
-from vistdesk.ui.dialogs.standard import message_box
+from vistdesk.ui.dialogs.standard import ALL_FILES, ask_to_open, ask_to_save, file_dialog, message_box
 from vistdesk.ui.state.background import Task
 from vistdesk.ui.state.session import Session
 from vistdesk.ui.widgets.notices import Activity
@@ -31,17 +31,11 @@ class Backups(QObject):
         self._window, self._session = window, session
 
     def back_up(self) -> None:
-        dialog = _file_dialog(self._window, "Back Up Library", f"Backups (*{SUFFIX})")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(SUFFIX)
-        dialog.selectFile(f"Stories {date.today()}{SUFFIX}")
-        dialog.fileSelected.connect(lambda name: self._back_up(Path(name)))
-        dialog.open()
+        dialog = file_dialog(self._window, "Back Up Library", f"Backups (*{SUFFIX})")
+        ask_to_save(dialog, f"Stories {date.today()}", SUFFIX, self._back_up)
 
     def restore(self) -> None:
-        dialog = _restore_dialog(self._window)
-        dialog.fileSelected.connect(lambda name: self._confirm(Path(name)))
-        dialog.open()
+        ask_to_open(_restore_dialog(self._window), self._confirm)
 
     def _back_up(self, target: Path) -> None:
         session = self._session
@@ -128,7 +122,7 @@ class _Waiting(QDialog):
         self.activity.cancel.setVisible(cancellable)
         self.activity.cancel.clicked.connect(self.reject)
         self.setLayout(column(self.activity, margins=(24, 24, 24, 24)))
-        self._task.changed.connect(self._show_progress)
+        self._task.changed.connect(lambda: self.activity.follow(self._task.progress))
         self.finished.connect(self._task.close)
         self.finished.connect(self.deleteLater)
 
@@ -144,20 +138,8 @@ class _Waiting(QDialog):
         if self._cancellable:
             super().reject()
 
-    def _show_progress(self) -> None:
-        progress = self._task.progress
-        self.activity.show_progress(progress.label, progress.percent if progress.total else None)
-
 
 def _restore_dialog(parent: QWidget | None) -> QFileDialog:
-    dialog = _file_dialog(parent, "Restore Library", f"Backups (*{SUFFIX} *.db)", "All files (*)")
+    dialog = file_dialog(parent, "Restore Library", f"Backups (*{SUFFIX} *.db)", ALL_FILES)
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return dialog
-
-
-def _file_dialog(parent: QWidget | None, caption: str, *filters: str) -> QFileDialog:
-    folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
-    dialog = QFileDialog(parent, caption, str(folder if folder.is_dir() else Path.home()))
-    dialog.setNameFilters(filters)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, parent is not None)
     return dialog

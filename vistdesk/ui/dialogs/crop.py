@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
-from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from vistdesk.album.photo import WHOLE, Box, Photo
 from vistdesk.story.limits import LEAST_CROP
 from vistdesk.ui.widgets.pictures import Pictures
-from vistdesk.ui.widgets.theme import colours, column, named, plain_label, row
+from vistdesk.ui.widgets.theme import Dialog, colours, column, named, plain_label, row
 
 _REACH, _KEY_STEP = 14, 0.02
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -105,11 +105,9 @@ class _Frame(QWidget):
         return tuple(sorted(edge for edge in nearest if abs(ways[edge]) <= _REACH))
 
 
-class CropDialog(QDialog):
+class CropDialog(Dialog):
     def __init__(self, parent: QWidget, pictures: Pictures, photo: Photo) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Crop")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Crop")
         self.frame = _Frame(pictures, photo)
         self.whole, self.square, cancel = (
             QPushButton(name, autoDefault=False) for name in ("Whole Photo", "Square", "Cancel")

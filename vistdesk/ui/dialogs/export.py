@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QRectF, Qt, QUrl
 from PySide6.QtGui import QImage, QKeyEvent, QPainter, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QPushButton, QTextBrowser, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QPushButton, QTextBrowser, QWidget
 
 from vistdesk.export.formats import FORMATS, Format
 from vistdesk.export.job import Job
@@ -19,7 +19,7 @@ from vistdesk.ui.dialogs.export_options import ExportOptions
 from vistdesk.ui.dialogs.export_status import ExportStatus, shortened
 from vistdesk.ui.state import preferences
 from vistdesk.ui.state.session import Session
-from vistdesk.ui.widgets.theme import column, named, plain_label, row
+from vistdesk.ui.widgets.theme import Dialog, column, named, plain_label, row
 
 _WIDTH, _CHOICES_WIDTH = 560, 230
 """Of the pictures in the preview, and of the column beside it."""
@@ -34,11 +34,9 @@ class _Shown:
     """In `html`, each is named by its number."""
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session, job: Job) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Export Story")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Export Story")
         self._session, self._job, self._background = session, job, session.previews
         self._wanted: list[Job] = []
         self.formats = named(QListWidget(), "Format")

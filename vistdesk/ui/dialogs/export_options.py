@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QPushButton, QWidget
 
 from vistdesk.export.formats import Format
 from vistdesk.export.job import Job
@@ -28,7 +28,8 @@ class ExportOptions(QWidget):
         super().__init__()
         self._session, self._story = session, story
         self._music: Path | None = None
-        self.paper, self.theme, self.shape = map(self._box, (preferences.PAPER, preferences.THEME, preferences.SHAPE))
+        choices = preferences.PAPER, preferences.THEME, preferences.SHAPE
+        self.paper, self.theme, self.shape = (choice.setter(self.changed.emit) for choice in choices)
         self.for_print, self.narration = QCheckBox("For a print shop"), QCheckBox("Read aloud")
         self.narration.setChecked(True)
         self.for_print.setToolTip("With bleed, and from the original photos where they are still there.")
@@ -68,13 +69,6 @@ class ExportOptions(QWidget):
     def finish_typing(self) -> None:
         for line in (self.dedication, self.date):
             line.editingFinished.emit()
-
-    def _box(self, choice: preferences.Choice) -> QComboBox:
-        box = choice.box()
-        box.setCurrentIndex(box.findData(choice.get()))
-        box.currentIndexChanged.connect(lambda: choice.set(box.currentData()))
-        box.currentIndexChanged.connect(self.changed)
-        return box
 
     def _line(self, name: str, text: str, limit: int, change: Callable[[Story, str], Story]) -> QLineEdit:
         line = named(QLineEdit(text, placeholderText=name, maxLength=limit), name)

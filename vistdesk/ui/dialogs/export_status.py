@@ -3,9 +3,9 @@
 from concurrent.futures import Future
 from functools import partial
 
-from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from vistdesk.export.job import Exported, Job
 from vistdesk.export.saving import export
@@ -13,16 +13,14 @@ from vistdesk.ui.dialogs import standard
 from vistdesk.ui.state.background import Task
 from vistdesk.ui.state.session import Session
 from vistdesk.ui.widgets.notices import Activity
-from vistdesk.ui.widgets.theme import boxed, column, plain_label, row
+from vistdesk.ui.widgets.theme import Dialog, boxed, column, plain_label, row
 
 _LONGEST_CAUTION = 400
 
 
-class ExportStatus(QDialog):
+class ExportStatus(Dialog):
     def __init__(self, parent: QWidget, session: Session, job: Job) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Export")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Export")
         self._session, self._task = session, Task(session)
         self.message = plain_label("message", f"Exporting {job.target.name}", wrap=True)
         self.message.setMinimumWidth(420)
@@ -46,8 +44,7 @@ class ExportStatus(QDialog):
 
     def _show_progress(self) -> None:
         if self._task.busy:
-            progress = self._task.progress
-            self.activity.show_progress(progress.label, progress.percent if progress.total else None)
+            self.activity.follow(self._task.progress)
 
     def _finish(self, future: "Future[Exported]") -> None:
         self._task.close()

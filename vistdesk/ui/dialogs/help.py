@@ -3,19 +3,16 @@
 from collections.abc import Mapping
 from html import escape
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QTextBrowser, QWidget
 
 from vistdesk.system.folders import resource
-from vistdesk.ui.widgets.theme import column, named
+from vistdesk.ui.widgets.theme import Dialog, column, named
 
 
-class HelpDialog(QDialog):
+class HelpDialog(Dialog):
     def __init__(self, parent: QWidget, shortcuts: Mapping[str, str]) -> None:
         """`shortcuts` has the keys of each command, by its name."""
-        super().__init__(parent)
-        self.setWindowTitle("vistdesk Help")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "vistdesk Help")
         self.page = named(QTextBrowser(), "Help")
         self.page.setObjectName("help")
         keys = "".join(f"<tr><td>{escape(name)}</td><td>{escape(key)}</td></tr>" for name, key in shortcuts.items())

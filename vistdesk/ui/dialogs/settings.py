@@ -1,25 +1,23 @@
 """The dialog that changes the settings."""
 
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QStackedWidget, QTabBar, QWidget
 
 from vistdesk.ui.dialogs.model_settings import ModelSettings
 from vistdesk.ui.dialogs.writer_finder import WriterFinder
 from vistdesk.ui.state.preferences import APPEARANCE, DEVICE, TONE, VOICE, Choice, lineup, mistakes
-from vistdesk.ui.widgets.theme import boxed, column, named, plain_label, row
+from vistdesk.ui.widgets.theme import Dialog, boxed, column, named, plain_label, row
 
 
-class SettingsDialog(QDialog):
+class SettingsDialog(Dialog):
     """A choice takes effect when it is made. What few people need has a tab of its own."""
 
     def __init__(self, parent: QWidget, changed: Callable[[Choice | None], object]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Settings")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Settings")
         self._changed = changed
-        self.finder, self.models = WriterFinder(self._writer_found), ModelSettings(self._models_chosen)
+        self.finder, self.models = WriterFinder(self._writer_found), ModelSettings(self._chosen)
         self.finished.connect(lambda: self.finder.background.close(finish=False))
         general = column(
             self._form(APPEARANCE, VOICE, TONE), plain_label("count", "Writer"), self.finder, None, spacing=10
@@ -41,10 +39,7 @@ class SettingsDialog(QDialog):
     def _form(self, *choices: Choice) -> QFormLayout:
         form = QFormLayout(horizontalSpacing=20, verticalSpacing=12)
         for choice in choices:
-            box = choice.box()
-            box.setCurrentIndex(box.findData(choice.get()))
-            box.currentIndexChanged.connect(lambda _, choice=choice, box=box: self._choose(choice, box.currentData()))
-            form.addRow(choice.label, box)
+            form.addRow(choice.label, choice.setter(partial(self._chosen, choice)))
         return form
 
     def _show(self) -> None:
@@ -52,15 +47,10 @@ class SettingsDialog(QDialog):
         self.mistakes.setText(found := mistakes())
         self.mistakes.setVisible(bool(found))
 
-    def _choose(self, choice: Choice, value: str) -> None:
-        choice.set(value)
+    def _chosen(self, choice: Choice | None = None) -> None:
         self._show()
         self._changed(choice)
 
     def _writer_found(self) -> None:
         self.models.show_stored()
-        self._models_chosen()
-
-    def _models_chosen(self) -> None:
-        self._show()
-        self._changed(None)
+        self._chosen()

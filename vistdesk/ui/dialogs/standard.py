@@ -19,56 +19,49 @@ _SUFFIXES = [
 ]
 # Some systems' dialogs mind the letter case.
 _PHOTOS = f"Photos ({' '.join(f'*{suffix} *{suffix.upper()}' for suffix in _SUFFIXES)})"
+ALL_FILES = "All files (*)"
+_Mode = QFileDialog.FileMode
+_Usual = QStandardPaths.StandardLocation
 
 
 def ask_for_photos(parent: QWidget, then: Callable[[list[Path]], object], folder: Path | None) -> None:
-    dialog = _dialog(parent, "Add Photos", QStandardPaths.StandardLocation.PicturesLocation, folder)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog = file_dialog(parent, "Add Photos", _PHOTOS, ALL_FILES, start=folder or _Usual.PicturesLocation)
     dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
-    dialog.setNameFilters([_PHOTOS, "All files (*)"])
-    dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
-    dialog.open()
+    _ask(dialog, _Mode.ExistingFiles, then)
 
 
 def ask_for_folder(parent: QWidget, then: Callable[[list[Path]], object], folder: Path | None) -> None:
-    dialog = _dialog(parent, "Add Folder", QStandardPaths.StandardLocation.PicturesLocation, folder)
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
-    dialog.fileSelected.connect(lambda name: then([Path(name)]))
-    dialog.open()
+    _ask(file_dialog(parent, "Add Folder", start=folder or _Usual.PicturesLocation), _Mode.Directory, then)
 
 
 def ask_for_relations(parent: QWidget, then: Callable[[Path], object]) -> None:
-    dialog = _dialog(parent, "Add Linking Ideas", QStandardPaths.StandardLocation.DocumentsLocation)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.setNameFilters(["Rows of subject, relation, object (*.csv *.CSV *.tsv *.TSV *.txt)", "All files (*)"])
-    dialog.fileSelected.connect(lambda name: then(Path(name)))
-    dialog.open()
+    sheets = "Rows of subject, relation, object (*.csv *.CSV *.tsv *.TSV *.txt)"
+    ask_to_open(file_dialog(parent, "Add Linking Ideas", sheets, ALL_FILES), then)
 
 
 def ask_for_stories(parent: QWidget, then: Callable[[list[Path]], object]) -> None:
-    dialog = _dialog(parent, "Import Story", QStandardPaths.StandardLocation.DocumentsLocation)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
-    dialog.setNameFilter("Stories (*.vistdesk *.VISTDESK)")
-    dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
-    dialog.open()
+    _ask(file_dialog(parent, "Import Story", "Stories (*.vistdesk *.VISTDESK)"), _Mode.ExistingFiles, then)
 
 
 def ask_for_music(parent: QWidget, then: Callable[[Path], object]) -> None:
-    dialog = _dialog(parent, "Add Music", QStandardPaths.StandardLocation.MusicLocation)
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.setNameFilters(["Music (*.mp3 *.m4a *.wav *.flac *.ogg *.opus *.aac *.aiff *.wma)", "All files (*)"])
-    dialog.fileSelected.connect(lambda name: then(Path(name)))
-    dialog.open()
+    music = "Music (*.mp3 *.m4a *.wav *.flac *.ogg *.opus *.aac *.aiff *.wma)"
+    ask_to_open(file_dialog(parent, "Add Music", music, ALL_FILES, start=_Usual.MusicLocation), then)
 
 
 def ask_where_to_export(parent: QWidget, title: str, chosen: Format, then: Callable[[Path], object]) -> None:
-    dialog = _dialog(parent, "Export Story", QStandardPaths.StandardLocation.DocumentsLocation)
+    suffix = chosen.suffixes[0]
+    ask_to_save(file_dialog(parent, "Export Story", f"{chosen.name} (*{suffix})"), file_name(title), suffix, then)
+
+
+def ask_to_open(dialog: QFileDialog, then: Callable[[Path], object]) -> None:
+    _ask(dialog, _Mode.ExistingFile, lambda paths: then(paths[0]))
+
+
+def ask_to_save(dialog: QFileDialog, name: str, suffix: str, then: Callable[[Path], object]) -> None:
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setNameFilter(f"{chosen.name} (*{chosen.suffixes[0]})")
-    dialog.setDefaultSuffix(chosen.suffixes[0])
-    dialog.selectFile(file_name(title) + chosen.suffixes[0])
-    dialog.fileSelected.connect(lambda name: then(Path(name)))
-    dialog.open()
+    dialog.setDefaultSuffix(suffix)
+    dialog.selectFile(name + suffix)
+    _ask(dialog, _Mode.AnyFile, lambda paths: then(paths[0]))
 
 
 def show_unexpected(parent: QWidget, error: str, log: Path) -> None:
@@ -106,10 +99,16 @@ def file_name(title: str) -> str:
     return " ".join(re.sub(r'[<>:"/\\|?*.~$%\x00-\x1f]', " ", title).split())[:60] or "Story"
 
 
-def _dialog(
-    parent: QWidget, caption: str, start: QStandardPaths.StandardLocation, folder: Path | None = None
+def file_dialog(
+    parent: QWidget | None, caption: str, *filters: str, start: Path | _Usual = _Usual.DocumentsLocation
 ) -> QFileDialog:
-    folder = folder or Path(QStandardPaths.writableLocation(start))
-    dialog = QFileDialog(parent, caption, str(folder if folder.is_dir() else Path.home()))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    folder = start if isinstance(start, Path) else Path(QStandardPaths.writableLocation(start))
+    dialog = QFileDialog(parent, caption, str(folder if folder.is_dir() else Path.home()), ";;".join(filters))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, parent is not None)
     return dialog
+
+
+def _ask(dialog: QFileDialog, mode: _Mode, then: Callable[[list[Path]], object]) -> None:
+    dialog.setFileMode(mode)
+    dialog.filesSelected.connect(lambda names: then([Path(name) for name in names]))
+    dialog.open()

@@ -2,12 +2,11 @@
 
 from datetime import timedelta
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QPushButton, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QPushButton, QSpinBox, QWidget
 
 from vistdesk.album.gathering import Album
 from vistdesk.album.photo import Photo
-from vistdesk.ui.widgets.theme import column, named, plain_label, row
+from vistdesk.ui.widgets.theme import Dialog, column, named, plain_label, row
 
 
 def cameras_of(album: Album) -> dict[str, Photo]:
@@ -15,11 +14,9 @@ def cameras_of(album: Album) -> dict[str, Photo]:
     return {photo.camera: photo for photo in reversed(album.photos) if photo.camera and photo.taken and photo.clock}
 
 
-class ClockDialog(QDialog):
+class ClockDialog(Dialog):
     def __init__(self, parent: QWidget, album: Album) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Camera Clock")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Camera Clock")
         self._firsts = cameras_of(album)
         self.camera = named(QComboBox(), "Camera")
         self.camera.addItems(sorted(self._firsts))

@@ -7,29 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from PIL.Image import Image
-from PySide6.QtCore import (
-    QModelIndex,
-    QPersistentModelIndex,
-    QPoint,
-    QRect,
-    QRectF,
-    QSignalBlocker,
-    QSize,
-    QStringListModel,
-    Qt,
-    QTimer,
-)
+from PySide6.QtCore import QPoint, QRect, QRectF, QSignalBlocker, QSize, QStringListModel, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDialog,
-    QListView,
-    QPushButton,
-    QSpinBox,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QListView, QPushButton, QSpinBox, QWidget
 
 from vistdesk.album.gathering import Album, summary
 from vistdesk.album.photo import Photo
@@ -41,8 +21,8 @@ from vistdesk.app.requests import LookAtPhotos
 from vistdesk.ui.picker.clock import cameras_of
 from vistdesk.ui.state.background import Task
 from vistdesk.ui.state.jobs import Jobs
-from vistdesk.ui.widgets.pictures import Pictures, paint_badge
-from vistdesk.ui.widgets.theme import boxed, colours, column, named, plain_label, quiet_button, row
+from vistdesk.ui.widgets.pictures import Cells, Pictures, paint_badge
+from vistdesk.ui.widgets.theme import Dialog, boxed, colours, column, named, plain_label, quiet_button, row
 
 _PICK_CELL, _CELL = QSize(134, 122), QSize(128, 110)
 _BY_LOOKS = "Without the model, these picks go by looks alone. Check them for receipts and sideways photos."
@@ -53,7 +33,7 @@ class _Tiles(QListView):
 
     def __init__(self, dialog: "PickerDialog", name: str, cell: QSize) -> None:
         super().__init__(uniformItemSizes=True, flow=QListView.Flow.LeftToRight)
-        self.dialog, self.cell = dialog, cell
+        self.dialog = dialog
         self.places: list[int] = []
         self._names = QStringListModel(self)
         named(self, name).setModel(self._names)
@@ -61,7 +41,7 @@ class _Tiles(QListView):
         self.setResizeMode(QListView.ResizeMode.Adjust)
         self.setHorizontalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.setItemDelegate(_Tile(self))
+        self.setItemDelegate(Cells(self, cell, self._draw))
         dialog.pictures.loaded.connect(self.viewport().update)
 
     @property
@@ -77,29 +57,14 @@ class _Tiles(QListView):
         self.setCurrentIndex(index)
         self.scrollTo(index, QListView.ScrollHint.PositionAtCenter)
 
-
-class _Tile(QStyledItemDelegate):
-    def __init__(self, tiles: _Tiles) -> None:
-        super().__init__(tiles)
-        self._tiles = tiles
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return self._tiles.cell
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        tiles, palette = self._tiles, colours()
-        place, box = tiles.places[index.row()], QRectF(option.rect).adjusted(6, 6, -6, -6)
-        box = _fitted(tiles.dialog.photos[place], box)
-        tiles.dialog.pictures.paint(painter, tiles.dialog.photos[place], box)
-        if index == tiles.currentIndex():
-            painter.save()
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(QColor(palette.ink if tiles.hasFocus() else palette.accent), 3))
+    def _draw(self, painter: QPainter, row: int, cell: QRectF) -> None:
+        dialog, place = self.dialog, self.places[row]
+        box = _fitted(dialog.photos[place], cell.adjusted(6, 6, -6, -6))
+        dialog.pictures.paint(painter, dialog.photos[place], box)
+        if row == self.currentIndex().row():
+            painter.setPen(QPen(QColor(colours().ink if self.hasFocus() else colours().accent), 3))
             painter.drawRoundedRect(box.adjusted(-3.5, -3.5, 3.5, 3.5), 11, 11)
-            painter.restore()
-        paint_badge(painter, box, tiles.dialog.badge(place), strong=place in tiles.dialog.selection.picks)
+        paint_badge(painter, box, dialog.badge(place), strong=place in dialog.selection.picks)
 
 
 class _Enlarged(QWidget):
@@ -124,14 +89,12 @@ def _fitted(photo: Photo, room: QRectF) -> QRectF:
     return QRectF(box)
 
 
-class PickerDialog(QDialog):
+class PickerDialog(Dialog):
     def __init__(
         self, parent: QWidget, picker: Picker, selection: Selection, room: int, jobs: Jobs, *, proposed: bool
     ) -> None:
         """`room` is how many more photos the story can hold. A selection that was only `proposed` may improve."""
-        super().__init__(parent)
-        self.setWindowTitle("Choose the Photos")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Choose the Photos")
         self.selection, self._picker = selection, picker
         self._room = min(room, len(picker.album.photos))
         self._proposing, self._jobs, self._untouched = Task(self), jobs, proposed

@@ -5,17 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from PIL.Image import Image
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, QStringListModel, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
-from PySide6.QtWidgets import QDialog, QListView, QPushButton, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QListView, QPushButton, QWidget
 
 from vistdesk.album.gathering import Album
 from vistdesk.album.photo import Photo
 from vistdesk.album.pick.events import Event
 from vistdesk.album.read.images import decoded
 from vistdesk.story.chapters import dateline
-from vistdesk.ui.widgets.pictures import Pictures, paint_badge
-from vistdesk.ui.widgets.theme import colours, column, named, plain_label, row
+from vistdesk.ui.widgets.pictures import Cells, Pictures, paint_badge
+from vistdesk.ui.widgets.theme import Dialog, colours, column, named, plain_label, row
 
 _CELL, _COVER, _MARGIN, _LINE = QSize(272, 236), 168, 8, 22
 
@@ -25,50 +25,17 @@ def _lines(event: Event) -> tuple[str, str]:
     return " · ".join(filter(None, [occasion, event.place])), dateline(event.photos, town=False)
 
 
-class _Card(QStyledItemDelegate):
-    def __init__(self, dialog: "EventsDialog") -> None:
-        super().__init__(dialog)
-        self._dialog = dialog
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return _CELL
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        dialog, palette = self._dialog, colours()
-        event, cover = dialog.events[index.row()], QRectF(option.rect).adjusted(_MARGIN, _MARGIN, -_MARGIN, 0)
-        cover.setHeight(_COVER)
-        dialog.pictures.paint(painter, event.cover, cover)
-        paint_badge(painter, cover, f"{len(event.photos):,} photos")
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if index == dialog.list.currentIndex():
-            painter.setPen(QPen(QColor(palette.accent), 3))
-            painter.drawRoundedRect(cover.adjusted(-3.5, -3.5, 3.5, 3.5), 11, 11)
-        for number, line in enumerate(_lines(event)):
-            font = QFont(option.font)
-            font.setBold(not number)
-            painter.setFont(font)
-            painter.setPen(QColor(palette.muted if number else palette.ink))
-            box = QRectF(cover.left(), cover.bottom() + _MARGIN + number * _LINE, cover.width(), _LINE)
-            painter.drawText(box, painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(box.width())))
-        painter.restore()
-
-
-class EventsDialog(QDialog):
+class EventsDialog(Dialog):
     chosen = Signal(object)
     """The album of one event, or the whole roll."""
 
     def __init__(self, parent: QWidget, album: Album, events: Sequence[Event]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Days Out and Trips")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Days Out and Trips")
         self._album, self.events = album, events[::-1]
         self.pictures = Pictures(self._open, self)
         self.list = named(QListView(uniformItemSizes=True, flow=QListView.Flow.LeftToRight), "Days out and trips")
         self.list.setModel(QStringListModel([", ".join(_lines(event)) for event in self.events], self))
-        self.list.setItemDelegate(_Card(self))
+        self.list.setItemDelegate(Cells(self, _CELL, self._draw))
         self.list.setWrapping(True)
         self.list.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.list.setResizeMode(QListView.ResizeMode.Adjust)
@@ -91,6 +58,22 @@ class EventsDialog(QDialog):
     def done(self, result: int) -> None:
         self.pictures.close()
         super().done(result)
+
+    def _draw(self, painter: QPainter, row: int, cell: QRectF) -> None:
+        event, palette, cover = self.events[row], colours(), cell.adjusted(_MARGIN, _MARGIN, -_MARGIN, 0)
+        cover.setHeight(_COVER)
+        self.pictures.paint(painter, event.cover, cover)
+        paint_badge(painter, cover, f"{len(event.photos):,} photos")
+        if row == self.list.currentIndex().row():
+            painter.setPen(QPen(QColor(palette.accent), 3))
+            painter.drawRoundedRect(cover.adjusted(-3.5, -3.5, 3.5, 3.5), 11, 11)
+        for number, line in enumerate(_lines(event)):
+            font = QFont(self.list.font())
+            font.setBold(not number)
+            painter.setFont(font)
+            painter.setPen(QColor(palette.muted if number else palette.ink))
+            box = QRectF(cover.left(), cover.bottom() + _MARGIN + number * _LINE, cover.width(), _LINE)
+            painter.drawText(box, painter.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, int(box.width())))
 
     def _open(self, photo: Photo, side: int) -> Image:
         return self._album.read(photo, partial(decoded, side=side))

@@ -1,5 +1,6 @@
 """Every setting of the window."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import cast
 
@@ -36,6 +37,14 @@ class Choice:
         box.setAccessibleName(name or self.label)
         for value, shown in self.options.items():
             box.addItem(shown, value)
+        return box
+
+    def setter(self, changed: Callable[[], object]) -> QComboBox:
+        """A box that shows the setting and changes it."""
+        box = self.box()
+        box.setCurrentIndex(box.findData(self.get()))
+        box.currentIndexChanged.connect(lambda: self.set(box.currentData()))
+        box.currentIndexChanged.connect(lambda: changed())
         return box
 
 

@@ -93,10 +93,6 @@ class Session(QObject):
         return {moment.photo.id for moment in moments if not moment.caption.text}
 
     @property
-    def cover(self) -> str:
-        return self.story.cover if self.story else ""
-
-    @property
     def place(self) -> int:
         """Where the selected photo stands in the story."""
         return [moment.photo.id for moment in self.story.moments].index(self.photo) if self.story else 0

@@ -3,46 +3,17 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QPoint, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
-from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem
 
 from vistdesk.album.photo import Photo
 from vistdesk.story import edits
 from vistdesk.ui.state.session import Session
-from vistdesk.ui.widgets.pictures import VEILED, Pictures
+from vistdesk.ui.widgets.pictures import VEILED, Cells, Pictures
 from vistdesk.ui.widgets.theme import colours, named
 
 _CELL = QSize(64, 62)
-
-
-class _Frames(QStyledItemDelegate):
-    def __init__(self, strip: "Filmstrip", pictures: Pictures) -> None:
-        super().__init__(strip)
-        self._strip, self._pictures = strip, pictures
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return _CELL
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        photo, noted = self._strip.frames[index.row()]
-        palette, box = colours(), QRectF(option.rect).adjusted(5, 4, -5, -4)
-        box.setHeight(box.width())
-        painter.save()
-        painter.setOpacity(VEILED if photo.id in self._strip.unseen else 1)
-        self._pictures.paint(painter, photo, box)
-        painter.setOpacity(1)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if index.row() == self._strip.currentRow():
-            painter.setPen(QPen(QColor(palette.ink if self._strip.hasFocus() else palette.accent), 2))
-            painter.drawRoundedRect(box.adjusted(-2.5, -2.5, 2.5, 2.5), 8, 8)
-        if noted:
-            painter.setPen(QPen(QColor(palette.panel), 1.5))
-            painter.setBrush(QColor(palette.accent))
-            painter.drawEllipse(QRectF(box.right() - 13, box.bottom() - 13, 9, 9))
-        painter.restore()
 
 
 class Filmstrip(QListWidget):
@@ -64,7 +35,7 @@ class Filmstrip(QListWidget):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizeAdjustPolicy(QListWidget.SizeAdjustPolicy.AdjustToContents)
         self.setFixedHeight(_CELL.height() + 10)
-        self.setItemDelegate(_Frames(self, pictures))
+        self.setItemDelegate(Cells(self, _CELL, partial(self._draw, pictures)))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.currentRowChanged.connect(self._choose)
         pictures.loaded.connect(self.viewport().update)
@@ -111,6 +82,20 @@ class Filmstrip(QListWidget):
             with QPainter(self.viewport()) as painter:
                 left = self._gap * _CELL.width() - self.horizontalScrollBar().value()
                 painter.fillRect(max(left - 2, 0), 0, 3, _CELL.height(), QColor(colours().accent))
+
+    def _draw(self, pictures: Pictures, painter: QPainter, place: int, cell: QRectF) -> None:
+        (photo, noted), palette, box = self.frames[place], colours(), cell.adjusted(5, 4, -5, -4)
+        box.setHeight(box.width())
+        painter.setOpacity(VEILED if photo.id in self.unseen else 1)
+        pictures.paint(painter, photo, box)
+        painter.setOpacity(1)
+        if place == self.currentRow():
+            painter.setPen(QPen(QColor(palette.ink if self.hasFocus() else palette.accent), 2))
+            painter.drawRoundedRect(box.adjusted(-2.5, -2.5, 2.5, 2.5), 8, 8)
+        if noted:
+            painter.setPen(QPen(QColor(palette.panel), 1.5))
+            painter.setBrush(QColor(palette.accent))
+            painter.drawEllipse(QRectF(box.right() - 13, box.bottom() - 13, 9, 9))
 
     def _choose(self, place: int) -> None:
         if place >= 0:

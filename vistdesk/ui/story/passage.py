@@ -133,7 +133,7 @@ class Passage(QWidget):
     def _show_facts(self, moment: Moment) -> None:
         self.caption.show_text(moment.caption.text)
         self.note.show_text(moment.note)
-        self.landmark.show_text(moment.photo.landmark if moment.landmark is None else moment.landmark)
+        self.landmark.show_text(moment.sight)
         self._landmark_row.setVisible(bool(moment.photo.landmark or moment.landmark))
 
     def _show_people(self, moment: Moment, cast: tuple[Person, ...]) -> None:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QProgressBar, QPushButton, QWidget
 
+from vistdesk.system.progress import Progress
 from vistdesk.ui.widgets.theme import boxed, column, icon, named, plain_label, restyle, row
 
 
@@ -74,6 +75,9 @@ class Activity(QWidget):
             self.setLayout(row(words, self.cancel, spacing=12, wide=words))
             self.setFixedWidth(330)
         self.hide()
+
+    def follow(self, progress: Progress) -> None:
+        self.show_progress(progress.label, progress.percent if progress.total else None)
 
     def show_progress(self, label: str, percent: int | None) -> None:
         self.label.setText(label)

@@ -5,11 +5,12 @@ from concurrent.futures import Future
 from functools import partial
 from itertools import count
 from math import ceil, log2
+from typing import Any
 
 from PIL import Image, ImageOps
 from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QPixmap, QPixmapCache, QTransform
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from vistdesk.album.photo import Photo, UnreadableError
 from vistdesk.ui.state.background import Background
@@ -162,3 +163,20 @@ def _decode(open_picture: Opener, photo: Photo, size: QSize) -> QImage:
     pixels = picture.tobytes()
     image = QImage(pixels, picture.width, picture.height, 3 * picture.width, QImage.Format.Format_RGB888)
     return image.convertToFormat(QImage.Format.Format_RGB32)
+
+
+class Cells(QStyledItemDelegate):
+    """A list's rows at one size. `draw` takes a painter, a row and its box, and may leave the painter as it likes."""
+
+    def __init__(self, parent: QObject, size: QSize, draw: Callable[[QPainter, int, QRectF], object]) -> None:
+        super().__init__(parent)
+        self._size, self._draw = size, draw
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: object) -> QSize:
+        return self._size
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Any) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw(painter, index.row(), QRectF(option.rect))
+        painter.restore()
