@@ -15,7 +15,7 @@ from vistdesk.album.gathering import copied, gather, staging_folder
 from vistdesk.app.engine import Engine
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
-from vistdesk.inference.models.remembering import content
+from vistdesk.inference.models.cache import content
 from vistdesk.inference.runtime.vision import VisionEncoder
 from vistdesk.story import edits
 from vistdesk.story.value import Settings, new_story

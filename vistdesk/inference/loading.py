@@ -20,8 +20,8 @@ from vistdesk.inference.chat.server import ServerChat
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.cache import missing
 from vistdesk.inference.hub.catalog import CAPTIONER, EMBEDDER, LANGUAGE, SIGLIP, TRAINED, BaseModel
+from vistdesk.inference.models.cache import RememberingCaptioner
 from vistdesk.inference.models.prompted import PromptedCaptioner
-from vistdesk.inference.models.remembering import RememberingCaptioner
 from vistdesk.method.protocols import Captioner, Chat, ImageTextModel, Models
 from vistdesk.method.see.lexicon import shipped_lexicon
 from vistdesk.method.write.large import LargeWriter

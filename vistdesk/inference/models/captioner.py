@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from PIL.Image import Image
 
-from vistdesk.inference.models.remembering import content, remembering
+from vistdesk.inference.models.cache import content, remembering
 from vistdesk.inference.runtime.checkpoint import Checkpoint
 from vistdesk.inference.runtime.decoding import Decoder, together
 from vistdesk.inference.runtime.kernels import Kernel

@@ -10,7 +10,7 @@ import torch
 from PIL.Image import Image, Resampling
 from torch.nn.functional import gelu, layer_norm, linear, normalize
 
-from vistdesk.inference.models.remembering import content, remembering
+from vistdesk.inference.models.cache import content, remembering
 from vistdesk.inference.runtime.checkpoint import Checkpoint
 from vistdesk.inference.runtime.int8 import BLOCK, HADAMARD, spread
 from vistdesk.inference.runtime.kernels import Kernel

@@ -1,6 +1,6 @@
 from PIL import Image
 
-from vistdesk.inference.models.remembering import RememberingCaptioner, remembering
+from vistdesk.inference.models.cache import RememberingCaptioner, remembering
 
 
 def test_a_picture_is_looked_at_once_but_again_when_turned_or_for_another_occasion(scripted):
