@@ -1,4 +1,4 @@
-"""Time a film and a long book, and have Whisper listen to the film: python -m benchmarks.exports STORY.vistdesk"""
+"""Time a film and a long book, and measure their memory: python -m benchmarks.exports STORY.vistdesk"""
 
 import argparse
 import re
@@ -87,11 +87,20 @@ def words_heard(film: Path, texts: Sequence[str]) -> tuple[int, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("story", type=Path)
-    source = parser.parse_args().story
+    parser.add_argument("--films", type=int, nargs="*", default=[5, 10], help="how many photos each film has")
+    parser.add_argument("--book", type=int, default=200, help="how many photos the book has")
+    parser.add_argument("--strips", action="store_true", help="also export the book's photos as long pictures")
+    parser.add_argument("--listen", action="store_true", help="have Whisper listen to the story's own film")
+    asked = parser.parse_args()
+    trials = [
+        *((photos, ".mp4") for photos in asked.films),
+        (asked.book, ".pdf"),
+        *[(asked.book, ".png")] * asked.strips,
+    ]
     fetch([VOICE], unreported)
     with TemporaryDirectory() as name:
-        story = read_archive(source, folder := Path(name))
-        for photos, suffix in ((5, ".mp4"), (20, ".mp4"), (200, ".pdf"), (200, ".png")):
+        story = read_archive(asked.story, folder := Path(name))
+        for photos, suffix in trials:
             longer = lengthened(story, folder, photos)
             file = export(Job(longer, folder, folder / "story.vistdesk", everything=True)).target
             seconds, megabytes = measured(file, target := folder / f"{photos}{suffix}")
@@ -99,8 +108,9 @@ def main() -> None:
             if suffix == ".mp4":
                 line += f", {60 * seconds * _RATE / len(sound_of(target)):.0f} s for a minute of film"
             print(f"{line}, a file of {target.stat().st_size / 1e6:.1f} MB", flush=True)
-        film = export(Job(story, folder, folder / "heard.mp4")).target
-        print("Whisper heard {} of {} words".format(*words_heard(film, script(document_of(story, folder)))))
+        if asked.listen:
+            film = export(Job(story, folder, folder / "heard.mp4")).target
+            print("Whisper heard {} of {} words".format(*words_heard(film, script(document_of(story, folder)))))
 
 
 if __name__ == "__main__":
