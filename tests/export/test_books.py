@@ -125,6 +125,13 @@ def test_there_is_a_card_for_each_photo_or_one_collage_and_neither_replaces_a_ph
     assert ((home / "b-3.jpg").read_bytes(), len(list(home.iterdir()))) == (before, 2)
 
 
+def test_a_collage_of_forty_is_wider_and_has_at_most_20_megapixels(trip, copies, home):
+    for moment in trip.moments:
+        trip = edits.with_sentence(trip, moment.photo.id, "photo", "far and wide " * 30)
+    width, height = Image.open(export(Job(trip, copies, home / "a.jpg", collage=True)).target).size
+    assert 1600 < width <= 20_020_000 / height
+
+
 def test_forty_photos_that_do_not_compress_make_a_book_under_10_mb(trip, copies, home):
     noise = np.random.default_rng(0).integers(0, 256, (640, 900, 3), np.uint8)
     for number, photo in enumerate(trip.photos):

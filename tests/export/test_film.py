@@ -55,7 +55,7 @@ def test_a_film_shows_each_photo_in_its_colour_and_changes_softly(two, copies, h
     facts, frames = seen(export(Job(two, copies, home / "a.mp4", shape=shape, narration=False)).target)
     assert (facts["codec"], facts["audio_codec"], facts["size"]) == ("h264", "aac", SIZES[shape])
     assert facts["pix_fmt"].startswith("yuv420p")
-    spot = frames[:, round(0.38 * SIZES[shape][1]), 3]
+    spot = frames[:, round(0.38 * SIZES[shape][1]), 12]
     red, blue = (np.flatnonzero(abs(spot - colour).max(axis=1) < 8) for colour in [(200, 40, 40), (40, 40, 200)])
     assert red[-1] < blue[0] or shape != "square"
     assert min(len(red), len(blue)) > 50

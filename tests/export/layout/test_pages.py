@@ -19,6 +19,7 @@ from vistdesk.export.document import Document, Part, Passage
 from vistdesk.export.job import Paper
 from vistdesk.export.layout import chat, typeset
 from vistdesk.export.layout.book import book_pages
+from vistdesk.export.layout.collage import collage
 from vistdesk.export.layout.covers import cover_picture
 from vistdesk.export.layout.crops import Subject, crop, subject_of
 from vistdesk.export.layout.kit import Kit
@@ -62,7 +63,9 @@ def random_book(seed):
     def another():
         shape = chance.choice([4 / 3, 3 / 4, 3 / 2, 2 / 3, 1, 16 / 9, *(10 ** chance.uniform(-1, 1) for _ in range(2))])
         side, name = chance.choice([200, 900, 4000]), f"Photo {len(subjects)}"
-        subjects[name] = Subject(tuple(face() for _ in range(chance.randint(0, 3))), worth=chance.random())
+        faces = tuple(face() for _ in range(chance.randint(0, 3)))
+        around = (*np.min([*faces, face()], axis=0)[:2], *np.max([*faces, (0, 0, 1, 1)], axis=0)[2:])
+        subjects[name] = Subject(faces, worth=chance.random(), content=chance.choice([WHOLE, around]))
         return picture(name, round(side * shape), side)
 
     def passage():
@@ -90,8 +93,8 @@ def check(page, kit):
         left, top, right, bottom = frame.crop
         shown = frame.picture.shape * (right - left) / (bottom - top)
         assert frame.rect.width / frame.rect.height == pytest.approx(shown, rel=0.002)
+        assert frame.rect.grown(0.01).holds(frame.where(kit.subjects[frame.picture.name].content))
         for face in map(frame.where, kit.subjects[frame.picture.name].faces):
-            assert frame.rect.grown(0.3).holds(face) or not frame.rect.overlaps(face)
             assert not (frame.shade and any(words.rect.overlaps(face) for words in page.words))
 
 
@@ -105,7 +108,9 @@ def test_nothing_in_a_book_overlaps_is_cut_off_or_is_under_40_mm(seed):
     pages = book_pages(document, kit, get_args(Paper)[seed % 4])
     for page in pages:
         check(page, kit)
-        assert all(min(frame.rect.width, frame.rect.height) > 39.99 for frame in page.frames)
+        for frame in page.frames:  # only a panorama is narrower, since it is whole
+            short, long = sorted((frame.rect.width, frame.rect.height))
+            assert short > 39.99 or long >= 170
     assert {frame.picture.name for page in pages for frame in page.frames} == set(kit.subjects)
     assert all(curled(passage.text).replace(" ", "") in told_in(pages) for passage in document.passages)
 
@@ -114,7 +119,7 @@ def test_nothing_in_a_book_overlaps_is_cut_off_or_is_under_40_mm(seed):
 def test_nothing_for_a_chat_overlaps_or_is_cut_off(seed):
     document, kit = random_book(seed)
     cards, strips = chat.cards(document, kit), chat.strips(document, kit)
-    for page in (*cards, *strips, *chat.collage(document, kit)):
+    for page in (*cards, *strips, *collage(document, kit)):
         check(page, kit)
     assert (len(cards), len(strips)) == (len(document.passages), len(document.parts))
     assert all(
@@ -143,10 +148,9 @@ def test_quotation_marks_are_curled():
     assert curled("""She said "it's 'ours'" in '99 ("really").""") == "She said “it’s ‘ours’” in ’99 (“really”)."
 
 
-def test_a_crop_moves_to_keep_a_face_and_is_refused_if_it_cannot():
-    left, right = (0.0, 0.2, 0.2, 0.5), (0.8, 0.2, 1.0, 0.5)
-    assert crop(2, 1, Subject((right,))) == (0.5, 0, 1, 1)
-    assert (crop(2, 1, Subject((left, right))), crop(2, 2, Subject((left, right)))) == (None, WHOLE)
+def test_a_crop_moves_to_keep_the_content_and_is_refused_if_it_cannot():
+    assert crop(2, 1, Subject(content=(0.8, 0.2, 1.0, 0.5))) == (0.5, 0, 1, 1)
+    assert (crop(2, 1.99, Subject()), crop(2, 2, Subject())) == (None, WHOLE)
 
 
 def test_real_faces_are_found(shared, copies):
@@ -170,7 +174,9 @@ def test_a_photo_fills_its_page_if_asked_and_a_coarse_one_is_otherwise_kept_smal
     assert max(frame.rect.width for page in book_pages(document, kit, "a4") for frame in page.frames) < 140
     first, *others = document.passages
     asked = replace(document, parts=(Part("", "", (replace(first, full_page=True), *others)),))
-    assert book_pages(asked, kit, "a4")[1].frames[0].rect == (0, 0, 210, 297)
+    assert book_pages(asked, kit, "a4")[1].frames[0].rect[2:] == pytest.approx((210, 140))
+    roomy = kit_of(dict.fromkeys(kit.subjects, Subject(content=(0.4, 0, 0.6, 1))))
+    assert book_pages(asked, roomy, "a4")[1].frames[0].rect == (0, 0, 210, 297)
 
 
 @pytest.mark.parametrize("paper", get_args(Paper))
@@ -179,6 +185,15 @@ def test_a_coarse_album_still_fills_its_pages(paper, size):
     document, kit = plain(*(picture(str(i), *size) for i in range(6)))
     for page in book_pages(document, kit, paper)[1:-1]:
         assert sum(frame.rect.area for frame in page.frames) > 0.33 * page.width * page.height
+
+
+@pytest.mark.parametrize("paper", get_args(Paper))
+@pytest.mark.parametrize("size", [(200, 1400), (1400, 200), (200, 800), (800, 200)])
+def test_a_panorama_is_whole_and_long_even_on_the_cover(paper, size):
+    document, kit = plain(picture("0", *size), picture("1", *size))
+    for page in book_pages(document, kit, paper):
+        check(page, kit)
+        assert all(min(frame.rect[2:]) > 39.99 or max(frame.rect[2:]) >= 170 for frame in page.frames)
 
 
 def test_a_photo_on_its_side_is_not_the_cover(copies):
@@ -197,9 +212,14 @@ def test_a_collage_of_forty_has_every_photo_and_sentence():
     passages = tuple(
         replace(each, sentences=(f"We went on to stop {i}, and sat.",)) for i, each in enumerate(document.passages)
     )
-    [page] = chat.collage(replace(document, parts=(Part("Up", "", passages[:9]), Part("Down", "", passages[9:]))), kit)
+    [page] = collage(replace(document, parts=(Part("Up", "", passages[:9]), Part("Down", "", passages[9:]))), kit)
     assert len(page.frames) == 40
-    assert all(passage.text.replace(" ", "") in told_in([page]) for passage in passages)
+    check(page, kit)
+    for frame, passage in zip(page.frames, passages, strict=True):
+        [under] = (words for words in page.words if words.rect.overlaps(frame.rect.moved(0, 3)))
+        assert " ".join(under.lines) == passage.text
+    assert max(frame.rect.area for frame in page.frames) > 3 * min(frame.rect.area for frame in page.frames)
+    assert page.height < 2.5 * page.width
 
 
 @pytest.mark.parametrize("best", "024")

@@ -1,7 +1,7 @@
 """Draw the film's frames. Only the two shots and the words of the moment are in memory."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -12,8 +12,9 @@ from PIL import Image, ImageFilter, ImageOps
 
 from vistdesk.export.film.timeline import DISSOLVE, Cue, Shot, Timeline
 from vistdesk.export.job import Shape
+from vistdesk.export.layout.crops import Subject
 from vistdesk.export.layout.kit import Kit
-from vistdesk.export.layout.page import Page, Rect
+from vistdesk.export.layout.page import Frame, Page, Rect
 from vistdesk.export.layout.themes import ON_A_PHOTO
 from vistdesk.export.painting import darkness, framed, lettering, side_needed
 
@@ -76,24 +77,30 @@ class Camera:
         return cv2.warpAffine(still.pixels, matrix, self._size, borderMode=cv2.BORDER_REPLICATE)
 
     def _make_still(self, shot: Shot) -> _Still:
-        """The photo fills the screen if a modest crop allows, and otherwise stands before a blur of itself."""
+        """The photo fills the screen if only plain margins are lost, even when the camera is nearest.
+
+        Otherwise it stands before a blur of itself, and grows until it just fits.
+        """
         kit, screen, picture = self._kit, self._screen, shot.picture
         density = self._density * (1 + _ZOOM)
         size = round(screen.width * density), round(screen.height * density)
-        frame = kit.frame(picture, screen, keeping_all=not shot.dimmed)
-        if not frame or frame.loss > (0.7 if shot.dimmed else _MOST_LOSS):
-            frame = kit.within(picture, screen)
+        subject = kit.subjects[picture.name]
+        zoom = min(_ZOOM, _ZOOM_A_SECOND * (shot.end - shot.start))
+        frame = kit.frame(picture, screen)
+        room = frame and _room_to_zoom(frame.where(subject.content), screen, _towards(frame, subject, screen))
+        if frame and room and room > zoom / 2 and frame.loss <= _MOST_LOSS:
+            towards, zoom = _towards(frame, subject, screen), min(zoom, room)
+        else:
+            last = kit.within(picture, screen)
+            towards = _towards(last, subject, screen)
+            x, y, width, height = (length / (1 + zoom) for length in last.rect)
+            across, down = (share * side * zoom / (1 + zoom) for share, side in zip(towards, screen[2:], strict=True))
+            frame = replace(last, rect=Rect(x + across, y + down, width, height))
         whole = picture.opened(side_needed(frame, density))
         small = ImageOps.fit(whole, (size[0] // 24, size[1] // 24)).filter(ImageFilter.GaussianBlur(2.5))
         canvas = small.point(lambda level: level * 0.55).resize(size, Image.Resampling.BICUBIC)
         x, y, width, height = (round(length * density) for length in frame.rect)
         canvas.paste(framed(frame, whole, (max(width, 1), max(height, 1))), (x, y))
-        subject = kit.subjects[picture.name]
-        zoom = min(_ZOOM, _ZOOM_A_SECOND * (shot.end - shot.start))
-        centre = frame.where((*subject.centre, *subject.centre))
-        towards = min(max(centre.x / screen.width, 0), 1), min(max(centre.y / screen.height, 0), 1)
-        for face in filter(screen.holds, map(frame.where, subject.faces)):
-            zoom = min(zoom, max(_room_to_zoom(face, screen, towards), 0.02))
         pixels = np.asarray(canvas)
         return _Still(cv2.convertScaleAbs(pixels, alpha=0.55) if shot.dimmed else pixels, towards, zoom)
 
@@ -119,10 +126,15 @@ class Camera:
         return _Overlay(first, np.ascontiguousarray(band[..., :3]), np.repeat(255 - band[..., 3:], 3, axis=2))
 
 
-def _room_to_zoom(face: Rect, screen: Rect, towards: tuple[float, float]) -> float:
-    """How much closer the camera can come before the face touches an edge."""
+def _towards(frame: Frame, subject: Subject, screen: Rect) -> tuple[float, float]:
+    centre = frame.where((*subject.centre, *subject.centre))
+    return min(max(centre.x / screen.width, 0), 1), min(max(centre.y / screen.height, 0), 1)
+
+
+def _room_to_zoom(kept: Rect, screen: Rect, towards: tuple[float, float]) -> float:
+    """How much closer the camera can come before what is `kept` touches an edge."""
     x, y = towards[0] * screen.width, towards[1] * screen.height
-    reaches = (x, x - face.x), (screen.width - x, face.right - x), (y, y - face.y), (screen.height - y, face.bottom - y)
+    reaches = (x, x - kept.x), (screen.width - x, kept.right - x), (y, y - kept.y), (screen.height - y, kept.bottom - y)
     return min((room / reach - 1 for room, reach in reaches if reach > 0), default=_ZOOM)
 
 

@@ -98,7 +98,7 @@ def _chapter(
 
 def _after(last: str, kind: str, on_the_right: bool) -> float:
     """Two of a kind make a pair when they face each other, and are dull one after the other."""
-    return 0 if kind != last else -0.06 if on_the_right else 0.2
+    return 0 if kind != last else -0.06 if on_the_right else 0.35
 
 
 def _grids(run: Sequence[Passage], opens: Part | None, sheets: Sheets) -> Iterator[tuple[str, Page]]:
@@ -110,12 +110,10 @@ def _single(
     passage: Passage, opens: Part | None, sheets: Sheets, standards: _Standards, on_the_right: bool
 ) -> list[_Option]:
     """Never empty."""
-    full, words = sheets.full(passage, told=not opens), sheets.words_alone(passage, opens)
-    if passage.full_page and full:
-        return [_Option("full", (*[words] * (not full.words), full, *sheets.alone(passage, 1)), 0)]
-    if passage.full_page and passage.companions:
-        options = _single(replace(passage, companions=()), opens, sheets, standards, on_the_right)
-        return [replace(option, pages=(*option.pages, *sheets.alone(passage, 1))) for option in options]
+    full, words = sheets.full(passage, on_the_right, told=not opens), sheets.words_alone(passage, opens)
+    if passage.full_page:
+        pages = [*[words] * (not full.words), full] if full else sheets.whole(passage, opens)
+        return [_Option("full", (*pages, *sheets.alone(passage, 1)), 0)]
     ways = [*sheets.features(passage, opens, on_the_right)]
     ways += [("full", full)] if full and full.words and not passage.companions else []
     return [
@@ -131,7 +129,7 @@ def _cheapest(
     options = [
         _Option(kind, (page,), _cost(page, run, sheets, standards))
         for kind, page in ways
-        if all(frame.loss <= _MOST_LOSS or not 0.3 <= frame.picture.shape <= 4 for frame in page.frames)
+        if all(frame.loss <= _MOST_LOSS for frame in page.frames)
     ]
     return list({option.kind: option for option in sorted(options, key=lambda option: -option.cost)}.values())
 
@@ -150,7 +148,7 @@ def _cost(page: Page, run: Sequence[Passage], sheets: Sheets, standards: _Standa
     covered = (sum(areas.values()) + 0.5 * sum(words.rect.area for words in page.words)) / (
         page.width * page.height if bleeds else room.area
     )
-    cost += 6 * max(0.82 - covered, 0) ** 2 + 5 * max(0.6 - covered, 0)
+    cost += 6 * max(0.78 - covered, 0) ** 2 + 5 * max(0.6 - covered, 0)
     cost -= 0.3 * standards.ranks.get(run[0].picture.name, 0) * covered * bleeds
     for passage in run:
         deserved = (0.24 + 0.7 * standards.ranks.get(passage.picture.name, 0.5) ** 2) * len(passage.pictures) ** 0.5

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import inf, log, sqrt
+from math import inf, log
 
 from vistdesk.export.document import Document, Part, Passage
 from vistdesk.export.layout.kit import Kit
@@ -15,8 +15,7 @@ _MARGIN, _GAP, _INSET = 7.0, 1.0, 5.0
 _COLUMN, _WIDE = WIDTH - 2 * _MARGIN, WIDTH - 2 * _INSET
 _TALLEST = 192.0
 """A phone's screen."""
-_MOST_IN_A_COLLAGE, _LONGEST_IN_A_COLLAGE = 60, 4000
-_BETWEEN, _NARROWEST = 3.0, 34.0
+_BETWEEN, _NARROWEST = 3.0, 26.0
 
 
 def cards(document: Document, kit: Kit) -> list[Page]:
@@ -30,32 +29,11 @@ def cards(document: Document, kit: Kit) -> list[Page]:
             number = kit.scaled(0.8).label(f"{len(pages) + 1} / {len(document.passages)}", _COLUMN, kit.colours.muted)
             words = _words(passage, kit).then(3, number)
             top = title.height + 2 * _MARGIN if title.items else 0
-            photos = _photos(passage.pictures, kit, min(max(_TALLEST - top - words.height - 11, 60), 140))
+            photos = _photos(passage.pictures, kit, min(max(_TALLEST - top - words.height - 11, 60), 165))
+            top = top or _above(photos)
             items = *title.at(_MARGIN, _MARGIN), *photos.at(0, top), *words.at(_MARGIN, top + photos.height + 6)
             pages.append(Page(WIDTH, top + photos.height + words.height + 11, kit.colours.paper, items))
     return pages
-
-
-def collage(document: Document, kit: Kit) -> list[Page]:
-    """The title, then each chapter's photos over its words. A very long story keeps only its best photos."""
-    pictures = [picture for passage in document.passages for picture in passage.pictures]
-    leading = {passage.picture.name for passage in document.passages}
-    ranked = sorted(pictures, key=lambda each: (each.name in leading) + kit.subjects[each.name].worth, reverse=True)
-    shapes = {picture.name: min(max(picture.shape, 0.5), 2.5) for picture in ranked[:_MOST_IN_A_COLLAGE]}
-    length = sum(len(passage.text) for passage in document.passages)
-    kit, told = kit.on(kit.theme.cover), length <= _LONGEST_IN_A_COLLAGE
-    small = kit.scaled(0.62 if length <= 800 else 0.48)
-    ideal = min(sqrt(sum(shapes.values()) / 1.05), 4.6)
-    whole = kit.scaled(0.62).titled(document.title, document.dateline, _WIDE, 22, 0.9)
-    for part in document.parts:
-        shown = [picture for passage in part.passages for picture in passage.pictures if picture.name in shapes]
-        photos = Block()
-        for row in in_rows([shapes[picture.name] for picture in shown], ideal, 6):
-            photos = photos.then(_GAP, row_of(kit, [shown[i] for i in row], _WIDE, _GAP, 100))
-        words = small.words(" ".join(passage.text for passage in part.passages) * told, kit.theme.body, _WIDE)
-        if (body := photos.then(2.5 if part.heading else 5, words)).items:
-            whole = whole.then(5.5, small.fitted(part.heading, kit.theme.title.scaled(0.6), _WIDE, 12).then(2, body))
-    return [Page(WIDTH, whole.height + _MARGIN + 6, kit.colours.paper, whole.at(_INSET, _MARGIN))]
 
 
 def strips(document: Document, kit: Kit) -> list[Page]:
@@ -79,27 +57,30 @@ def _strip_rows(passages: Sequence[Passage], kit: Kit) -> list[Sequence[Passage]
             lead = 0.3 * (row.start == 0) + 0.4 * (row.start == merits.index(max(merits)))
             return 0.15 + 2 * (1 - merits[row.start] / max(*merits, 0.01)) + 2 * tall - lead
         pair = [passages[i] for i in row]
-        return inf if any(each.companions or len(each.text) > 240 or each.picture.shape > 2.2 for each in pair) else 0
+        shapes = [each.picture.shape for each in pair]
+        narrow = (_WIDE - _BETWEEN) * min(shapes) / sum(shapes) < _NARROWEST
+        return inf if narrow or any(each.companions or len(each.text) > 240 for each in pair) else 0
 
     return [passages[row.start : row.stop] for row in divided(len(passages), 2, cost)]
 
 
 def _across(passage: Passage, kit: Kit) -> Block:
     photos, pictures = Block(), passage.pictures
-    for row in in_rows([picture.shape for picture in pictures], 1.9, 3):
-        photos = photos.then(_GAP, row_of(kit, [pictures[i] for i in row], _WIDE, _GAP, 90))
+    rows = [range(1), range(1, len(pictures))] if pictures[2:] and pictures[0].shape > 1 else None
+    for row in rows or in_rows([picture.shape for picture in pictures], 1.9, 3):
+        photos = photos.then(_GAP, row_of(kit, [pictures[i] for i in row], _WIDE, _GAP, 150))
     return photos.then(2, kit.scaled(0.74).words(passage.text, kit.theme.body, _WIDE))
 
 
 def _pair(passages: Sequence[Passage], kit: Kit) -> Block:
-    """Side by side and equally tall, neither too narrow for its words."""
-    room, shapes = _WIDE - _BETWEEN, [max(passage.picture.shape, 0.5) for passage in passages]
+    """Side by side and equally tall."""
+    room, shapes = _WIDE - _BETWEEN, [passage.picture.shape for passage in passages]
     height = room / sum(shapes)
-    first = min(max(height * shapes[0], _NARROWEST), room - _NARROWEST)
+    first = height * shapes[0]
     cells = Rect(0, 0, first, height), Rect(first + _BETWEEN, 0, room - first, height)
     columns = []
     for passage, cell in zip(passages, cells, strict=True):
-        frame = kit.frame(passage.picture, cell) or kit.within(passage.picture, cell)
+        frame = kit.within(passage.picture, cell)
         words = kit.scaled(0.66).words(passage.text, kit.theme.body, cell.width)
         columns.append(Block((frame,), height).then(2, _indented(words, cell.x)))
     return Block(tuple(item for column in columns for item in column.items), max(each.height for each in columns))
@@ -111,9 +92,10 @@ def _postcard(document: Document, kit: Kit) -> Page:
     title = kit.scaled(0.8).fitted(document.title, kit.theme.title.scaled(0.62), _COLUMN, 20)
     date = kit.scaled(0.7).label(document.dateline, _COLUMN)
     words = title.then(1.5, date).then(3, _words(passage, kit.scaled(0.8)))
-    photos = _photos(passage.pictures, kit, min(max(_TALLEST - words.height - 12, 60), 140))
+    photos = _photos(passage.pictures, kit, min(max(_TALLEST - words.height - 12, 60), 165))
     whole = photos.then(6, _indented(words, _MARGIN))
-    return Page(WIDTH, whole.height + 6, kit.colours.paper, whole.items)
+    top = _above(photos)
+    return Page(WIDTH, top + whole.height + 6, kit.colours.paper, whole.at(0, top))
 
 
 def _indented(block: Block, by: float) -> Block:
@@ -133,14 +115,19 @@ def _words(passage: Passage, kit: Kit) -> Block:
     return block
 
 
+def _above(photos: Block) -> float:
+    """Photos with paper at their sides have it above them too."""
+    return _MARGIN * (photos.items[0].rect.x > 0.5)
+
+
 def _photos(pictures: Sequence[Picture], kit: Kit, tallest: float) -> Block:
-    """From edge to edge, unless that would crop too much."""
-    for mosaic in sorted(mosaics_of(pictures), key=lambda mosaic: abs(log(mosaic.shape / 0.95))):
-        height = min(max(WIDTH / mosaic.shape, 45), tallest)
-        frames = mosaic.frames(kit, Rect(0, 0, WIDTH, height), _GAP, 0)
-        if frames and all(frame.loss <= 0.34 for frame in frames):
-            return Block(tuple(frames), height)
-    if len(pictures) > 1:
-        return row_of(kit, pictures, WIDTH, _GAP, tallest)
-    height = min(WIDTH / pictures[0].shape, tallest)
-    return Block((kit.within(pictures[0], Rect(0, 0, WIDTH, height)),), height)
+    """From edge to edge or, if that is too tall, within the margins."""
+    mosaic = min(mosaics_of(pictures), key=lambda mosaic: abs(log(mosaic.shape / 0.95)))
+    height = min(mosaic.height(WIDTH, _GAP), tallest)
+    frames = mosaic.frames(kit, Rect(0, 0, WIDTH, height), _GAP, 0)
+    if frames and all(frame.loss <= 0.34 for frame in frames):
+        return Block(tuple(frames), height)
+    height = min(mosaic.height(_COLUMN, _GAP), tallest - _MARGIN)
+    width = mosaic.width(height, _GAP)
+    cells = mosaic.cells(Rect((WIDTH - width) / 2, 0, width, height), _GAP)
+    return Block(tuple(kit.within(*cell) for cell in cells), height)

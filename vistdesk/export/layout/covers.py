@@ -59,12 +59,13 @@ def _bleeding(document: Document, picture: Picture, sheets: Sheets) -> Iterator[
             shade = (top - 50) / height, (top + 20) / height
             yield sheets.page([replace(frame, shade=shade), *words.at(room.x, top)])
     words = kit.titled(document.title, document.dateline, room.width, 0.17 * height)
-    tall = min(max(width / picture.shape, 0.62 * height), height - words.height - 30)
-    if frame := kit.frame(picture, Rect(0, 0, width, tall)):
-        yield sheets.page([frame, *words.at(room.x, tall + 0.46 * (height - tall - words.height))])
-    wide = min(max(height * picture.shape, 0.5 * width), width - 100)
-    words = kit.titled(document.title, document.dateline, width - wide - 30, 0.45 * height, 0.85)
-    if width >= height and (frame := kit.frame(picture, Rect(width - wide, 0, wide, height))):
+    for least in (0.62 * height, 0):
+        tall = min(max(width / picture.shape, least), height - words.height - 18)
+        if tall > 0.4 * height and (frame := kit.frame(picture, Rect(0, 0, width, tall))):
+            yield sheets.page([frame, *words.at(room.x, tall + 0.46 * (height - tall - words.height))])
+    wide = min(height * picture.shape, width - 85)
+    words = kit.titled(document.title, document.dateline, width - wide - 28, 0.45 * height, 0.85)
+    if width >= height and wide > 0.4 * width and (frame := kit.frame(picture, Rect(width - wide, 0, wide, height))):
         yield sheets.page([frame, *words.at(16, 0.46 * (height - words.height))])
 
 
@@ -72,7 +73,13 @@ def _mounted(document: Document, picture: Picture, sheets: Sheets) -> Page:
     kit, width = sheets.kit.aligned("center"), sheets.room.width
     words = kit.titled(document.title, document.dateline, width, 0.17 * sheets.height)
     side = max(max(picture.photo.width, picture.photo.height) * 25.4 / _LEAST_PPI, 130)
-    wide, tall = min(side, width), min(side, sheets.room.height - words.height - 24)
-    frame = kit.within(picture, Rect((width - wide) / 2, 0, wide, tall), LEAST)
+    side = max(side, LEAST * picture.shape, LEAST / picture.shape)
+    wide, tall = min(side, width), min(side, sheets.room.height - words.height - 14)
+    if tall * picture.shape < LEAST - 0.01:  # too narrow over the title, so beside it
+        room = sheets.room
+        frame = kit.within(picture, room._replace(x=room.x + 0.6 * width, width=0.4 * width))
+        words = kit.titled(document.title, document.dateline, 0.55 * width, 0.45 * sheets.height, 0.85)
+        return sheets.page([frame, *words.at(room.x, 0.46 * (sheets.height - words.height))])
+    frame = kit.within(picture, Rect((width - wide) / 2, 0, wide, tall))
     photo = Block((replace(frame, rect=frame.rect._replace(y=0)),), frame.rect.height)
-    return sheets.centred(photo.then(16, words), sheets.room.x)
+    return sheets.centred(photo.then(12, words), sheets.room.x)

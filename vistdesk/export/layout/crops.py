@@ -1,4 +1,7 @@
-"""Find what matters in a photo, and crop it so that no face is cut."""
+"""Find what matters in a photo, and crop it so that no face is cut.
+
+Every detector misses faces, so none is trusted with that: a crop takes only from margins with nothing in them.
+"""
 
 import threading
 from dataclasses import dataclass
@@ -17,6 +20,8 @@ _AROUND = (-0.15, -0.35, 1.15, 1.2)
 """A head, in widths of the face that the detector finds."""
 _NEAR = 0.08
 """A narrower head, as a share of the photo, is one of a crowd."""
+_WINDOW, _PLAIN, _PLAIN_IN_THE_DARK = 9, 12, 4
+"""In a plain part, no channel varies by more than these levels within so many pixels, at half of `_SIDE`."""
 _thread = threading.local()
 
 
@@ -28,31 +33,26 @@ class Subject:
     """From 0 to 1: how well it would fill a page, by its light, colour, detail and faces."""
     clarity: float = 0.5
     """From 0 to 1: how surely it reads at a glance, by near faces or by a calm, light top such as a sky."""
+    content: Box = WHOLE
+    """Outside it the photo is plain, as a clear sky or a blank wall is."""
 
 
-def crop(shape: float, wanted: float, subject: Subject, *, keeping_all: bool = True) -> Box | None:
-    """The largest part of the `wanted` shape that cuts no face and, if `keeping_all`, leaves none out."""
+def crop(shape: float, wanted: float, subject: Subject) -> Box | None:
+    """The largest part of the `wanted` shape, if that holds all of the content."""
     axis, size = (0, wanted / shape) if wanted < shape else (1, shape / wanted)
     if size > 0.999:
         return WHOLE
-    spans = [(face[axis], face[axis + 2]) for face in subject.faces]
-    ideal = (0.5 + subject.centre[axis]) / 2 - size / 2
-    options = []
-    for start in (ideal, *(edge - shift for span in spans for edge in span for shift in (0, size))):
-        start = min(max(start, 0), 1 - size)
-        inside = sum(start - 1e-9 <= low and high <= start + size + 1e-9 for low, high in spans)
-        outside = sum(high <= start + 1e-9 or start + size - 1e-9 <= low for low, high in spans)
-        if inside + outside * (not keeping_all) >= len(spans):
-            options.append((-inside, abs(start - ideal), start))
-    if not options:
+    low, high = subject.content[axis], subject.content[axis + 2]
+    if high - low > size:
         return None
-    start = min(options)[2]
+    ideal = (0.5 + subject.centre[axis]) / 2 - size / 2
+    start = min(max(ideal, high - size, 0), low, 1 - size)
     return (start, 0.0, start + size, 1.0) if axis == 0 else (0.0, start, 1.0, start + size)
 
 
 @lru_cache(1024)
 def subject_of(picture: Picture) -> Subject:
-    if picture.is_card:  # its words are no more to be cut than a face
+    if picture.is_card:  # its words are no more to be covered than a face
         return Subject(((0.04, 0.04, 0.96, 0.96),), (0.5, 0.5), 0.3)
     small = picture.opened(_SIDE)
     faces = _faces(small.convert("L"))
@@ -73,11 +73,27 @@ def subject_of(picture: Picture) -> Subject:
     near = min(sum(right - left for left, _, right, _ in faces if right - left > _NEAR) / 0.35, 1)
     calm, lit = 1 - detail[:16].mean() / (detail[16:].mean() + 1), (grey[:16].mean() - grey[16:].mean()) / 60
     view = (np.clip(2 * calm, 0, 1) + np.clip(lit, 0, 1)) / 2
-    return Subject(faces, (float(middle[0]), float(middle[1])), float(worth), max(near, 0.8 * float(view)))
+    centre = float(middle[0]), float(middle[1])
+    return Subject(faces, centre, float(worth), max(near, 0.8 * float(view)), _content(small, faces))
+
+
+def _content(picture: Image.Image, faces: tuple[Box, ...]) -> Box:
+    """Around all that is not plain, and around the faces, since a cheek in close-up is plain too."""
+    import cv2
+
+    pixels = np.asarray(picture.reduce(2))
+    ranges = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((_WINDOW, _WINDOW), np.uint8))
+    rows, columns = np.nonzero((ranges > np.minimum(_PLAIN_IN_THE_DARK + pixels / 10, _PLAIN)).any(axis=2))
+    boxes = [*faces, (0.4, 0.4, 0.6, 0.6)]
+    if len(rows):
+        across, down = (columns + 0.5) / pixels.shape[1], (rows + 0.5) / pixels.shape[0]
+        boxes.append((across.min() - 0.04, down.min() - 0.04, across.max() + 0.04, down.max() + 0.04))
+    left, top, right, bottom = np.clip([*np.min(boxes, axis=0)[:2], *np.max(boxes, axis=0)[2:]], 0, 1).tolist()
+    return left, top, right, bottom
 
 
 def _faces(grey: Image.Image) -> tuple[Box, ...]:
-    """From the front and from either side. A false one costs only a freer crop, so the detectors are lenient."""
+    """From the front and from either side. A false one costs little, so the detectors are lenient."""
     pixels = np.asarray(grey)
     found = [*_detector("frontalface_alt2").detectMultiScale(pixels, 1.15, 2, minSize=(20, 20))]
     for mirrored in (False, True):

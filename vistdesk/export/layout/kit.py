@@ -35,17 +35,17 @@ class Kit:
     def scaled(self, by: float) -> "Kit":
         return replace(self, scale=self.scale * by)
 
-    def frame(self, picture: Picture, rect: Rect, *, keeping_all: bool = True) -> Frame | None:
-        """None if no crop of that shape spares the faces."""
-        box = crop(picture.shape, rect.width / rect.height, self.subjects[picture.name], keeping_all=keeping_all)
+    def frame(self, picture: Picture, rect: Rect) -> Frame | None:
+        """None if a crop of that shape would take more than plain margins."""
+        box = crop(picture.shape, rect.width / rect.height, self.subjects[picture.name])
         return box and Frame(picture, rect, box)
 
-    def within(self, picture: Picture, room: Rect, least: float = 0) -> Frame:
-        """In the middle of the room: whole, unless it must be cropped for both its sides to reach `least`."""
+    def within(self, picture: Picture, room: Rect) -> Frame:
+        """Whole, in the middle of the room."""
         width = min(room.width, room.height * picture.shape)
-        sizes = [(max(width, least), max(width / picture.shape, least)), (width, width / picture.shape)]
-        grown, whole = (Rect(room.x + (room.width - w) / 2, room.y + (room.height - h) / 2, w, h) for w, h in sizes)
-        return self.frame(picture, grown, keeping_all=False) or Frame(picture, whole, WHOLE)
+        height = width / picture.shape
+        rect = Rect(room.x + (room.width - width) / 2, room.y + (room.height - height) / 2, width, height)
+        return Frame(picture, rect, WHOLE)
 
     def covers_a_face(self, frame: Frame, rect: Rect) -> bool:
         return any(frame.where(face).overlaps(rect) for face in self.subjects[frame.picture.name].faces)

@@ -9,7 +9,8 @@ from vistdesk.export.layout.kit import Kit
 from vistdesk.export.layout.page import Block, Frame, Rect
 from vistdesk.export.pictures import Picture
 
-_SHAPES = (0.3, 4.0)
+_PANORAMA = 170.0
+"""A photo that is so long may be as narrow as it must, to be whole."""
 
 
 @dataclass(frozen=True)
@@ -20,28 +21,42 @@ class Mosaic:
 
     @cached_property
     def shape(self) -> float:
-        """At which none of its photos needs a crop."""
-        return sum(self._shares) if self.across else 1 / sum(self._shares)
+        """At which none of its photos needs a crop, if there are no gaps."""
+        shapes = [part.shape for part in self.parts]
+        return sum(shapes) if self.across else 1 / sum(1 / shape for shape in shapes)
 
     @cached_property
-    def _shares(self) -> list[float]:
-        shapes = (part.shape if isinstance(part, Mosaic) else _tamed(part) for part in self.parts)
-        return [shape if self.across else 1 / shape for shape in shapes]
+    def slack(self) -> float:
+        """How many gaps wider than its shape it is, with every photo whole."""
+        if self.across:
+            return sum(map(_slack, self.parts)) + len(self.parts) - 1
+        return self.shape * (sum(_slack(part) / part.shape for part in self.parts) - len(self.parts) + 1)
+
+    def width(self, height: float, gap: float) -> float:
+        return height * self.shape + gap * self.slack
+
+    def height(self, width: float, gap: float) -> float:
+        return (width - gap * self.slack) / self.shape
 
     def cells(self, rect: Rect, gap: float) -> Iterator[tuple[Picture, Rect]]:
-        room = (rect.width if self.across else rect.height) - gap * (len(self.parts) - 1)
+        if self.across:
+            height = self.height(rect.width, gap)
+            sizes = [height * part.shape + gap * _slack(part) for part in self.parts]
+        else:
+            width = self.width(rect.height, gap)
+            sizes = [(width - gap * _slack(part)) / part.shape for part in self.parts]
         start = rect.x if self.across else rect.y
-        for part, share in zip(self.parts, self._shares, strict=True):
-            size = room * share / sum(self._shares)
+        for part, size in zip(self.parts, sizes, strict=True):
             cell = rect._replace(x=start, width=size) if self.across else rect._replace(y=start, height=size)
             yield from part.cells(cell, gap) if isinstance(part, Mosaic) else [(part, cell)]
             start += size + gap
 
     def frames(self, kit: Kit, rect: Rect, gap: float, least: float) -> list[Frame] | None:
-        """None if a photo would have a side under `least`, or lose a face."""
+        """None if a photo would have a side under `least`, or cannot be cropped to its cell."""
         frames = []
         for picture, cell in self.cells(rect, gap):
-            if min(cell.width, cell.height) < least or not (frame := kit.frame(picture, cell)):
+            short, long = sorted((cell.width, cell.height))
+            if short <= 0 or (short < least and long < _PANORAMA) or not (frame := kit.frame(picture, cell)):
                 return None
             frames.append(frame)
         return frames
@@ -72,14 +87,13 @@ def divided(count: int, most: int, cost: Callable[[range], float]) -> list[range
 
 
 def row_of(kit: Kit, pictures: Sequence[Picture], width: float, gap: float, tallest: float) -> Block:
-    """Across the whole width, cropped if it would be too tall, and narrower only if no crop will do."""
-    row, gaps = Mosaic(tuple(pictures)), gap * (len(pictures) - 1)
-    natural = (width - gaps) / row.shape
-    for height in (min(max(tallest, 0.7 * natural), natural), natural):
-        if frames := row.frames(kit, Rect(0, 0, width, height), gap, 0):
-            return Block(tuple(frames), height)
-    return Block(tuple(kit.within(*cell) for cell in row.cells(Rect(0, 0, width, natural), gap)), natural)
+    """Whole and across the width or, if that would be too tall, in the middle of it."""
+    row = Mosaic(tuple(pictures))
+    height = min(row.height(width, gap), tallest)
+    wide = row.width(height, gap)
+    cells = row.cells(Rect((width - wide) / 2, 0, wide, height), gap)
+    return Block(tuple(kit.within(*cell) for cell in cells), height)
 
 
-def _tamed(picture: Picture) -> float:
-    return min(max(picture.shape, _SHAPES[0]), _SHAPES[1])
+def _slack(part: Mosaic | Picture) -> float:
+    return part.slack if isinstance(part, Mosaic) else 0
