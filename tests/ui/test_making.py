@@ -1,5 +1,8 @@
 """From the empty window to a finished story."""
 
+import shutil
+from pathlib import Path
+
 import psutil
 import pytest
 from PySide6.QtCore import QPoint
@@ -7,7 +10,9 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
 from tests.drawn import draw_a_day
+from tests.scripted import make_photo
 from tests.ui.user import COPY, LEFT, MOVE, files
+from vistdesk.album.gathering import gather
 from vistdesk.app.worker.client import REAL_MODELS
 from vistdesk.library.store import Library
 from vistdesk.system.errors import VistdeskError
@@ -210,3 +215,14 @@ def test_a_story_that_cannot_be_saved_says_so_and_can_be_exported(user, tmp_path
         assert not user.window.close()
     assert user.window.close()
     assert Library().get(1).moments[0].sentence.text == "Mine."
+
+
+def test_a_story_of_the_first_release_knows_its_photos_again(start, home, tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "method" / "first-release.zip", home)
+    user = start()
+    before = user.session.story.photos
+    file = make_photo(tmp_path / Path(before[3].path).name, int(Path(before[3].path).stem))
+    assert gather([file]).photos[0].id != before[3].id
+    user.drop([file])
+    assert user.session.story.photos == before
+    assert f"{file.name}: it is here already" in user.warning

@@ -55,6 +55,21 @@ class Album:
         """With that camera's clock put forward, and in time order again."""
         return replace(self, photos=tuple(in_time_order(shifted(self.photos, {camera: shift}))))
 
+    def with_ids(self, ids: Mapping[str, str]) -> "Album":
+        """Each photo whose ID is a key takes that key's value."""
+
+        def rekeyed(by_id: Mapping[str, T]) -> dict[str, T]:
+            return {ids.get(key, key): value for key, value in by_id.items()}
+
+        return replace(
+            self,
+            photos=tuple(replace(photo, id=ids[photo.id]) if photo.id in ids else photo for photo in self.photos),
+            files=rekeyed(self.files),
+            twins=rekeyed(self.twins),
+            ratings=rekeyed(self.ratings),
+            screenshots=frozenset(ids.get(key, key) for key in self.screenshots),
+        )
+
     def only(self, photos: Sequence[Photo], skipped: Sequence[Skipped] = ()) -> "Album":
         return replace(self, photos=tuple(photos), skipped=tuple(dict.fromkeys([*self.skipped, *skipped])))
 

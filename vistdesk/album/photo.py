@@ -34,7 +34,7 @@ class Photo:
     id: str
     """A digest of its picture. It also names the display copy."""
     path: str
-    """Where the original was, for people to read. A story never opens it again."""
+    """Where the original was, for people to read. Only printing opens it again."""
     width: int
     height: int
     taken: datetime | None = None

@@ -8,8 +8,9 @@ from PIL import Image
 
 from vistdesk.album.cards import card_picture, is_card
 from vistdesk.album.copies import as_edited, open_photo
+from vistdesk.album.originals import original_of
 from vistdesk.album.photo import Photo, UnreadableError
-from vistdesk.album.read.images import decoded, read_header
+from vistdesk.album.read.images import decoded
 from vistdesk.system.errors import VistdeskError
 
 BYTES = 225_000
@@ -55,12 +56,7 @@ class Picture:
         return picture
 
     def original(self) -> Path | None:
-        """Its file, if that is still there and unchanged."""
-        path = Path(self.photo.path)
-        try:
-            return path if path.is_absolute() and read_header(path).digest == self.photo.id else None
-        except UnreadableError:
-            return None
+        return original_of(self.photo, self.copies)
 
     def from_original(self, side: int) -> Image.Image | None:
         if not (path := self.original()):

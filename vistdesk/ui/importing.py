@@ -12,6 +12,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from vistdesk.album.gathering import Album, copied, gather, is_collection, require_photos, staging_folder, summary
+from vistdesk.album.originals import recognised
 from vistdesk.album.photo import Skipped
 from vistdesk.album.pick.events import Event, events_in, is_a_roll
 from vistdesk.album.pick.picks import FEW, Chosen, Selection, chosen, everything
@@ -55,7 +56,7 @@ class Importer(QObject):
         if paths := files_in(data):
             self.add(paths, fresh=fresh)
         elif data.hasImage():
-            read = partial(self._read_picture, QImage(data.imageData()))
+            read = partial(self._read_picture, QImage(data.imageData()), None if fresh else self._session.story)
             self.task.run(read, partial(self._hand_over, self._session.story_id, fresh, Picking()))
 
     def add(self, paths: Sequence[Path], *, fresh: bool = False, by_time: bool = True) -> None:
@@ -75,7 +76,7 @@ class Importer(QObject):
             self._session.warned.emit(_FULL)
             return
         then = partial(self._hand_over, self._session.story_id, fresh)
-        self.task.run(partial(self._read, paths, by_time, room), partial(self._ask, then, paths, room))
+        self.task.run(partial(self._read, paths, by_time, story, room), partial(self._ask, then, paths, room))
 
     def choose_again(self, paths: Sequence[Path] = ()) -> None:
         """Open the picker on the story's album, as it was left. If that is not where it was, ask where it is."""
@@ -99,8 +100,14 @@ class Importer(QObject):
         with self._session.explained():
             self._session.welcome(future.result())
 
-    def _read(self, paths: Sequence[Path], by_time: bool, room: int, report: Report) -> _Roll | _Proposal:
+    def _gather(self, paths: Sequence[Path], by_time: bool, story: Story | None, report: Report) -> Album:
         album = gather(paths, report, by_time=by_time)
+        return recognised(album, story.photos, self._session.library.copies, report) if story else album
+
+    def _read(
+        self, paths: Sequence[Path], by_time: bool, story: Story | None, room: int, report: Report
+    ) -> _Roll | _Proposal:
+        album = self._gather(paths, by_time, story, report)
         require_photos(album.photos, album.skipped, paths)
         if len(album.photos) > FEW and any(map(is_collection, paths)) and is_a_roll(events := events_in(album)):
             return _Roll(album, events)
@@ -115,7 +122,7 @@ class Importer(QObject):
         return picker, picks
 
     def _reread(self, paths: Sequence[Path], story: Story, report: Report) -> tuple[Picker, Selection]:
-        album = gather(paths, report, by_time=True)
+        album = self._gather(paths, True, story, report)
         require_photos(album.photos, album.skipped, paths)
         album = as_in_story(album, story)
         picker, selection = Picker(album), selection_of(story, album)
@@ -124,11 +131,11 @@ class Importer(QObject):
             require_photos(selection.picks, picker.examined.skipped, paths)
         return picker, selection
 
-    def _read_picture(self, picture: QImage, report: Report) -> Chosen:
+    def _read_picture(self, picture: QImage, story: Story | None, report: Report) -> Chosen:
         with staging_folder() as folder:
             if not picture.save(str(path := folder / "Pasted photo.png"), None, 90):
                 raise VistdeskError("The picture could not be read. Save it as a file, and add that.")
-            album = gather([path])
+            album = self._gather([path], False, story, report)
             return self._copy(album, everything(album), report)
 
     def _copy(self, album: Album, selection: Selection, report: Report) -> Chosen:

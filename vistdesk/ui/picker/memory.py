@@ -40,12 +40,9 @@ def as_in_story(album: Album, story: Story) -> Album:
     """Its photos, turned as the story has them. One whose file has changed since keeps the ID that the story knows."""
     ids = {photo.id for photo in album.photos}
     by_id, by_path = {p.id: p for p in story.photos}, {p.path: p for p in story.photos if p.id not in ids}
-    photos, files, twins = [], dict(album.files), dict(album.twins)
-    for photo in album.photos:
-        own = by_id.get(photo.id) or by_path.get(photo.path, photo)
-        photos.append(replace(photo, id=own.id).turned(own.turns - photo.turns))
-        files[own.id], twins[own.id] = files[photo.id], twins.get(photo.id, ())
-    album = replace(album, photos=tuple(photos), files=files, twins=twins)
+    album = album.with_ids({p.id: by_path[p.path].id for p in album.photos if p.id not in by_id and p.path in by_path})
+    photos = [photo.turned(by_id.get(photo.id, photo).turns - photo.turns) for photo in album.photos]
+    album = replace(album, photos=tuple(photos))
     # The user may have shifted a camera's clock.
     shifts = {p.camera: by_id[p.id].since(p) for p in photos if p.camera and p.id in by_id and by_id[p.id].camera}
     for camera, shift in shifts.items():
