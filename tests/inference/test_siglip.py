@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 import torch
@@ -6,7 +9,10 @@ from transformers import SiglipConfig, SiglipModel
 
 from tests.camera import scene
 from tests.inference.tiny import CPU, FLOAT32, error
-from vistdesk.inference.models.siglip import Siglip
+from vistdesk.album.pick.meaning import phrases
+from vistdesk.inference.hub.catalog import SIGLIP
+from vistdesk.inference.models.phrases import shipped_phrases
+from vistdesk.inference.models.siglip import Siglip, load_siglip
 from vistdesk.inference.runtime.devices import pick_kernel
 from vistdesk.inference.runtime.kernels import Kernel
 
@@ -44,3 +50,29 @@ def test_no_tensor_is_left_on_the_cpu_when_the_device_is_another(theirs, tmp_pat
     monkeypatch.setattr(torch.Tensor, "cpu", lambda tensor: torch.full(tensor.shape, float(tensor.is_meta)))
     vectors = getattr(Siglip(tmp_path, Kernel(torch.device("meta"), torch.float16)), side)([given])
     assert vectors.tolist() == [[1] * 128]
+
+
+def test_it_is_loaded_once_while_anyone_holds_it_and_then_let_go(theirs, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "assets"))
+    model = load_siglip(tmp_path, FLOAT32)
+    assert load_siglip(tmp_path, FLOAT32) is model
+    assert load_siglip(tmp_path, Kernel(torch.device("meta"))) is not model
+    held = weakref.ref(model)
+    del model
+    gc.collect()
+    assert held() is None
+
+
+def test_every_phrase_of_picking_ships():
+    """If not, run packaging/embed_phrases.py."""
+    assert shipped_phrases(SIGLIP.revision).keys() == set(phrases())
+    assert shipped_phrases("another revision") == {}
+
+
+def test_shipped_phrases_need_no_text_side_and_keep_their_places_among_others(theirs, tmp_path, monkeypatch):
+    kites = Siglip(tmp_path, FLOAT32).embed_texts(["a kite", "red kite"])
+    monkeypatch.setattr("vistdesk.inference.models.siglip.shipped_phrases", lambda _: {"a": np.ones(128)})
+    mixed = Siglip(tmp_path, FLOAT32).embed_texts(["a kite", "a", "red kite"])
+    assert mixed == pytest.approx(np.stack([kites[0], np.ones(128), kites[1]]))
+    (tmp_path / "tokenizer.json").unlink()
+    assert Siglip(tmp_path, FLOAT32).embed_texts(["a"]).tolist() == [[1] * 128]

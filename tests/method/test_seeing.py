@@ -143,3 +143,16 @@ def test_the_shipped_vectors_are_those_of_the_lists():
     lexicon = shipped_lexicon()
     assert (len(lexicon.theme_vectors), len(lexicon.occasion_vectors)) == (len(lexicon.themes), len(lexicon.occasions))
     assert {each.solemn for each in lexicon.occasions if each.text == "funeral"} == {True}
+
+
+def test_each_photo_is_shown_to_the_image_text_model_once_until_it_is_turned(draft, copies):
+    class Counting(Scripted):
+        def embed_photos(self, pictures):
+            sizes.extend(picture.size for picture in pictures)
+            return super().embed_photos(pictures)
+
+    sizes, models = [], Counting().models()
+    story = tell(draft, models, copies)
+    assert sizes == [(64, 48)] * 5
+    tell(story.with_moment(replace(story.moments[1], photo=story.photos[1].turned(1))), models, copies)
+    assert sizes[5:] == [(48, 64)]

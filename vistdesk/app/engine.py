@@ -37,7 +37,7 @@ class Engine:
         self._lineup, self._load, self._warn, self._interrupt = lineup, load, warn, interrupt
         self._models: Models | None = None
         self._eyes: ImageTextModel | None = None
-        """Held from picking until a story is begun."""
+        """Held from picking until the story's models, which share it, are loaded."""
 
     @property
     def device(self) -> str:
@@ -73,11 +73,11 @@ class Engine:
             story = progress.story or story
             report(progress)
 
-        self._eyes = None
         while True:
             try:
                 started = time.perf_counter()
                 self.load(report)  # a name for them here would keep a full card's models alive
+                self._eyes = None
                 loading = time.perf_counter() - started
                 story = with_sights(story, copies, lambda: self._load_image_text(self._lineup, report, self._interrupt))
                 naming = time.perf_counter() - started - loading
@@ -89,5 +89,5 @@ class Engine:
                 if self._lineup.device == "cpu" or not is_out_of_memory(error):
                     raise
                 log.warning("%s", str(error))
-            self._models, self._lineup = None, replace(self._lineup, device="cpu")
+            self._models, self._eyes, self._lineup = None, None, replace(self._lineup, device="cpu")
             self._warn("The graphics card ran out of memory, so the story carries on, more slowly, on the processor.")

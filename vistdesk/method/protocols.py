@@ -1,7 +1,8 @@
 """What the pipeline asks of its models. Importing this loads none of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, Protocol
 
 from PIL.Image import Image
@@ -74,3 +75,5 @@ class Models:
     """Those behind a sentence."""
     layers_embedder: Embedder | None = None
     """The one that the graph layers were trained on. Without it, they get `embedder`."""
+    photo_vectors: dict[tuple[Path, int], Vectors] = field(default_factory=dict, init=False, compare=False)
+    """What `image_text` made of each display copy, so many quarters turned. A copy's name stands for its picture."""

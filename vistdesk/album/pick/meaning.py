@@ -74,8 +74,7 @@ class Meaning:
 
 def read_meanings(files: Mapping[int, Path], model: "ImageTextModel", report: Report) -> dict[int, Meaning]:
     """A file that cannot be decoded has none."""
-    occasions = model.embed_texts([f"a photo taken at {occasion}." for occasion in _highlights() if occasion != _ANY])
-    moments = model.embed_texts([f"a photo of {moment}." for moment in _moments()])
+    occasions, moments = model.embed_texts(_occasion_phrases()), model.embed_texts(_moment_phrases())
     papers, scenes, appeal = model.embed_texts(PAPERS), model.embed_texts(SCENES), _contrast(GOOD, BAD, model)
 
     def meaning(vector: Vectors) -> Meaning:
@@ -117,6 +116,19 @@ def read_turns(files: Mapping[int, Path], model: "ImageTextModel", report: Repor
             if now - min(right, left) > _TURN_GAIN and abs(right - left) > _TURN_GAP:
                 turns[place] = 1 if right < left else 3
     return turns
+
+
+def phrases() -> list[str]:
+    """All that picking compares photos with."""
+    return [*PAPERS, *SCENES, *GOOD, *BAD, *UPRIGHT, *ASKEW, *_occasion_phrases(), *_moment_phrases()]
+
+
+def _occasion_phrases() -> list[str]:
+    return [f"a photo taken at {occasion}." for occasion in _highlights() if occasion != _ANY]
+
+
+def _moment_phrases() -> list[str]:
+    return [f"a photo of {moment}." for moment in _moments()]
 
 
 @cache

@@ -1,9 +1,10 @@
 """Embed photos and texts in one space, with SigLIP 2."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import numpy as np
 import torch
@@ -11,6 +12,7 @@ from PIL.Image import Image, Resampling
 from torch.nn.functional import gelu, layer_norm, linear, normalize
 
 from vistdesk.inference.models.cache import content, remembering
+from vistdesk.inference.models.phrases import shipped_phrases
 from vistdesk.inference.runtime.checkpoint import Checkpoint
 from vistdesk.inference.runtime.int8 import BLOCK, HADAMARD, spread
 from vistdesk.inference.runtime.kernels import Kernel
@@ -25,19 +27,21 @@ _PAD = 0
 
 
 class Siglip:
-    """Each side is loaded when it is first asked: picking photos needs no texts."""
+    """Each side is loaded when it is first asked: picking photos needs no texts but the shipped ones."""
 
     def __init__(self, folder: Path, kernel: Kernel, interrupt: Callable[[], object] = lambda: None) -> None:
         self._checkpoint, self._kernel, self._interrupt = Checkpoint(folder), kernel, interrupt
         self._checkpoint.mapped("logit_scale")  # a damaged file should fail now, and not in the middle of a story
         self._photos = remembering(lambda pictures: self._each(self._photo_side, pictures), content, _KEPT)
+        self._shipped = shipped_phrases(folder.name)
         self._texts = remembering(lambda texts: self._each(self._text_side, texts), str, _KEPT)
 
     def embed_photos(self, pictures: Sequence[Image]) -> Vectors:
         return np.stack(self._photos(pictures))
 
     def embed_texts(self, texts: Sequence[str]) -> Vectors:
-        return np.stack(self._texts(texts))
+        made = iter(self._texts([text for text in texts if text not in self._shipped]))
+        return np.stack([self._shipped[text] if text in self._shipped else next(made) for text in texts])
 
     @cached_property
     def _photo_side(self) -> "_PhotoSide":
@@ -57,8 +61,15 @@ class Siglip:
         return vectors
 
 
+_in_use: WeakValueDictionary[Hashable, Siglip] = WeakValueDictionary()
+
+
 def load_siglip(folder: Path, kernel: Kernel, interrupt: Callable[[], object] = lambda: None) -> Siglip:
-    return Siglip(folder, replace(kernel, cache=folder_for("siglip", folder.name)), interrupt)
+    """Picking, naming sights and telling get the same one, for as long as any of them holds it."""
+    kernel = replace(kernel, cache=folder_for("siglip", folder.name))
+    if not (model := _in_use.get(key := (folder, kernel, interrupt))):
+        model = _in_use[key] = Siglip(folder, kernel, interrupt)
+    return model
 
 
 class _Floats:

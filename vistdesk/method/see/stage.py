@@ -16,6 +16,7 @@ from vistdesk.system.progress import Progress
 from vistdesk.text.meaning import Vectors
 
 _AT_ONCE = 5
+_VECTORS_KEPT = 2000
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,16 @@ def read(photos: Sequence[Photo], chapter: Chapter, occasion: str, models: Model
 
 
 def vectors_of(photos: Sequence[Photo], models: Models, copies: Path) -> Vectors:
-    return models.image_text.embed_photos([picture_of(photo, copies) for photo in photos])
+    """Each display copy is decoded for this once, and only a few are held at a time."""
+    known, keys = models.photo_vectors, [(copies / photo.copy, photo.turns) for photo in photos]
+    if len(known) > _VECTORS_KEPT:
+        known.clear()
+    new = {key: photo for key, photo in zip(keys, photos, strict=True) if key not in known}
+    for batch in batches(list(new), _AT_ONCE):
+        known.update(
+            zip(batch, models.image_text.embed_photos([picture_of(new[k], copies) for k in batch]), strict=True)
+        )
+    return np.stack([known[key] for key in keys])
 
 
 def _is_unseen(moment: Moment, models: Models, seed: int) -> bool:
