@@ -126,7 +126,7 @@ class Scripted:
 
 
 def load(lineup, report, interrupt):
-    """A loader for the worker. Files in VISTDESK_HOME count its loads, hold it up and make it fail."""
+    """A loader for the worker. Files in VISTDESK_HOME count its loads and looks, hold it up and make it fail."""
     home = Path(os.environ["VISTDESK_HOME"])
     report(Progress("load"))
     while (home / "download").exists():
@@ -138,20 +138,33 @@ def load(lineup, report, interrupt):
         file.write("x")
 
     class Held(Scripted):
+        def see(self, *request):
+            with (home / "looks").open("a") as file:
+                file.write("x")
+            while (home / "hold-captioner").exists():
+                interrupt()
+                time.sleep(0.01)
+            return super().see(*request)
+
         def ideas(self, *request):
             while (home / "hold").exists():
                 interrupt()
                 time.sleep(0.01)
             return super().ideas(*request)
 
-        def sentence(self, *request):
+        def sentence(self, brief, told, beat, want):
             while (home / "hold-writer").exists():  # deaf to interruption, so its answer comes late
                 time.sleep(0.01)
             if (home / "bug").exists():
                 raise KeyError("a bug")
             if (home / "small-card").exists() and lineup.device != "cpu" and len(self.asked("sentence")) == 2:
                 raise RuntimeError("CUDA out of memory. Tried to allocate 20.00 MiB")
-            return super().sentence(*request)
+            drafts = super().sentence(brief, told, beat, want)
+            want.hear(f"Maybe <b>{beat.number}</b>")
+            while (home / f"hold-draft-{beat.number}").exists():
+                interrupt()
+                time.sleep(0.01)
+            return drafts
 
     return replace(Held().models(), device="paper" if lineup.device == "auto" else lineup.device)
 

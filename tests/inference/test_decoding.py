@@ -82,6 +82,14 @@ def test_samples_follow_the_seed_and_come_once(decoder):
     assert len(set(texts(1))) == len(texts(1)) > 1
 
 
+def test_the_likeliest_answer_is_heard_as_it_grows_and_hearing_changes_no_answer(llama, decoder):
+    heard = []
+    drafts = decoder.complete([Request("the cat:", 8, 4, hear=heard.append), Request("a dog:", 8)], 1)
+    assert heard == [plainly(llama, "the cat:", length + 1)[0] for length in range(len(heard))]
+    assert (len(heard) > 1, heard[-1]) == (True, drafts[0][0].text)
+    assert drafts == decoder.complete([Request("the cat:", 8, 4), Request("a dog:", 8)], 1)
+
+
 def test_drafts_avoid_what_is_costly_and_report_the_models_own_score(llama, decoder):
     letter = plainly(llama, "the cat:", 6)[0][0]
     drafts = decoder.complete([Request("the cat:", 6, 4, lambda text: 100 * text.count(letter))])[0]

@@ -108,3 +108,11 @@ def test_a_users_text_cannot_add_a_line_to_the_prompt():
         return sentence_prompt(brief, [(Beat(1), text)], Beat(2, note=text, people=text, pinned=(text,)))
 
     assert prompt("hello\nTitle: more") == prompt("hello Title: more")
+
+
+def test_one_draft_is_heard_with_the_users_own_names():
+    model, heard = Completer(["Robin led the dog."], [SOUND]), []
+    written(model, Beat(1, people="Zoë", ideas=("to run",)), Want(hear=heard.append))
+    first, second = model.searches[0][0]
+    first.hear("Robin led")
+    assert (heard, second.hear) == (["Zoë led"], None)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
 from tests.drawn import draw_a_day
-from tests.scripted import make_photo
+from tests.scripted import Scripted, make_photo, tell
 from tests.ui.user import COPY, LEFT, MOVE, files
 from vistdesk.album.gathering import gather
 from vistdesk.app.worker.client import REAL_MODELS
@@ -128,6 +128,66 @@ def test_captions_and_the_graph_come_before_the_click_and_sentences_only_after(s
     assert [passage.caption.toPlainText() for passage in user.passages] == [f"A kite number {i}." for i in range(3)]
     assert user.window.header.tabs.isTabEnabled(1)
     assert user.reads() == []
+
+
+def test_neither_typing_nor_generate_makes_the_models_look_twice(start, album, home):
+    (home / "hold-captioner").touch()
+    user = start()
+    user.drop(album(3))
+    user.until((home / "looks").exists)
+    details = user.window.header.details
+    user.type(details.about, "It rained.")
+    user.type(details.people, "Al, Bo")
+    user.type(details.place, "Rome")
+    user.type(user.passages[1].note, "windy")
+    user.click(user.passages[2].people.button("Bo"))
+    typed = user.session.story
+    user.click(user.window.header.generate)
+    (home / "hold-captioner").unlink()
+    user.wait()
+    assert Library().get(1) == tell(typed, Scripted().models(), user.session.library.copies)
+    assert [(home / name).read_text() for name in ("loads", "looks")] == ["x", "x"]
+
+
+def test_a_photo_that_is_turned_while_it_is_looked_at_is_seen_as_it_now_is(start, album, home):
+    (home / "hold-captioner").touch()
+    user = start()
+    user.drop(album(2))
+    user.until((home / "looks").exists)
+    user.type(user.window.header.details.place, "Rome")
+    user.session.rotate_photo()
+    (home / "hold-captioner").unlink()
+    user.wait()
+    assert (user.passages[0].caption.toPlainText(), user.reads()) == ("A tall kite number 0.", [])
+    assert user.session.story.settings.place == "Rome"
+
+
+def test_words_appear_as_they_come_and_are_no_part_of_the_story(start, album, home):
+    def drafts():
+        return [each.sentence.draft.toPlainText() for each in user.passages if each.sentence.draft.isVisible()]
+
+    (home / "hold-draft-2").touch()
+    user = start()
+    user.drop(album(3))
+    user.click(user.window.header.generate)
+    user.until(lambda: drafts() == ["Maybe <b>2</b>"] and not user.session.autosave.saving)
+    line = user.passages[1].sentence
+    assert (user.reads()[0][:7], line.editor.isVisible(), line.again.isVisible()) == ("Up went", False, False)
+    QTest.keyClicks(line.draft, "mine")
+    assert (drafts(), "Maybe" in repr((user.session.story, Library().get(1)))) == (["Maybe <b>2</b>"], False)
+    user.click(user.window.activity.cancel)
+    assert (drafts(), len(user.reads())) == ([], 1)
+    (home / "hold-draft-2").unlink()
+    user.generate()
+    assert (drafts(), line.editor.isVisible(), line.editor.toPlainText()[:7]) == ([], True, "Up went")
+
+    (home / "hold-draft-2").touch()
+    written = line.editor.toPlainText()
+    user.click(user.window.header.again)
+    user.until(lambda: drafts() == ["Maybe <b>2</b>"])
+    assert not line.editor.isVisible()
+    user.click(user.window.activity.cancel)
+    assert (drafts(), line.editor.isVisible(), line.editor.toPlainText()) == ([], True, written)
 
 
 def test_the_download_shows_its_size_and_can_be_cancelled(start, album, home):

@@ -64,9 +64,9 @@ class Engine:
         return {}
 
     def update(
-        self, story: Story, copies: Path, report: Report, *, write: bool = True
+        self, story: Story, copies: Path, report: Report, *, write: bool = True, drafting: Report | None = None
     ) -> tuple[Story, dict[str, float]]:
-        """Give the story, and the seconds of each stage."""
+        """Give the story, and the seconds of each stage. `drafting` hears each sentence's words as they come."""
 
         def keep(progress: Progress) -> None:
             nonlocal story
@@ -82,7 +82,10 @@ class Engine:
                 story = with_sights(story, copies, lambda: self._load_image_text(self._lineup, report, self._interrupt))
                 naming = time.perf_counter() - started - loading
                 story, stages = pipeline.run(
-                    pipeline.update(story, self.load(report), copies, write=write, relations=own_triples()), keep
+                    pipeline.update(
+                        story, self.load(report), copies, write=write, relations=own_triples(), drafting=drafting
+                    ),
+                    keep,
                 )
                 return story, {"load": loading} | stages | {"see": stages.get("see", 0) + naming}
             except RuntimeError as error:

@@ -31,7 +31,7 @@ class UpdateStory:
     write: bool = True
 
     def run(self, engine: "Engine", report: Report) -> Story:
-        return engine.update(self.story, self.copies, report, write=self.write)[0]
+        return engine.update(self.story, self.copies, report, write=self.write, drafting=report)[0]
 
 
 @dataclass(frozen=True)

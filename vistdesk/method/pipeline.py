@@ -15,15 +15,21 @@ from vistdesk.method.steps import Steps
 from vistdesk.method.write.stage import tell
 from vistdesk.method.write.titles import entitle
 from vistdesk.story.value import Story
-from vistdesk.system.progress import Progress
+from vistdesk.system.progress import Progress, Report
 
 
 def update(
-    story: Story, models: Models, copies: Path, *, write: bool = True, relations: tuple[Triple, ...] = ()
+    story: Story,
+    models: Models,
+    copies: Path,
+    *,
+    write: bool = True,
+    relations: tuple[Triple, ...] = (),
+    drafting: Report | None = None,
 ) -> Steps:
     """`copies` holds the story's display copies, and `relations` are the user's own.
 
-    Without `write`, stop when the story is planned.
+    Without `write`, stop when the story is planned. `drafting` hears each sentence's words as they come.
     """
     models.writer.forget()
     story = yield from see(story, models, copies)
@@ -31,7 +37,7 @@ def update(
     story = yield from plan(story, models, copies)
     if not write:
         return story
-    story = yield from tell(story, models, copies)
+    story = yield from tell(story, models, copies, drafting)
     story = yield from bridge(story, models, copies, relations)
     story = yield from entitle(story, models)
     return replace(story, settled=True)

@@ -50,6 +50,8 @@ class Progress:
     total: int = 1
     story: "Story | None" = None
     """All that has been made so far."""
+    words: str = ""
+    """How the sentence in hand begins, in a draft that may not be the one chosen."""
 
     @property
     def label(self) -> str:

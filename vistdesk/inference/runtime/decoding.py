@@ -100,6 +100,8 @@ class Decoder:
             for r, i in live:
                 options = list(zip(*likeliest[branches[r][i].path[-1]], strict=True))
                 branches[r][i] = self._next(requests[r], branches[r][i], options, chance if i else None)
+                if i == 0 and (hear := requests[r].hear):
+                    hear(branches[r][i].text.rstrip("\ufffd"))  # a token may end halfway through a letter
             grown = [branches[r][i] for r, i in live if requests[r].read or not branches[r][i].finished]
             yield from self._grow([(branch.path, branch.tokens[-1:]) for branch in grown])
         return [

@@ -106,6 +106,8 @@ class Request:
     temperature: float = 0.8
     read: bool = False
     """Whether the drafts need their `reading`."""
+    hear: Callable[[str], object] | None = None
+    """Is told the first answer each time that it grows."""
 
 
 @dataclass(frozen=True)

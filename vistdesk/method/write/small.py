@@ -93,6 +93,7 @@ class SmallWriter:
                 for ways, room, critic, _ in (asked[i] for i in todo)
                 for prompt in ways
             ]
+            requests[0] = replace(requests[0], hear=asked[todo[0]][3].hear)
             answers, faulty = iter(self._complete(requests, names, asked[todo[0]][3].seed + attempt)), []
             for i in todo:
                 drafts = [draft for _ in asked[i][0] for draft in next(answers)]

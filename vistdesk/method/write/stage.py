@@ -17,7 +17,7 @@ from vistdesk.method.write.prompts import Beat, Draft
 from vistdesk.method.write.tasks import Line, Want
 from vistdesk.story.evidence import evidence_of
 from vistdesk.story.value import Chapter, Moment, Story, Text
-from vistdesk.system.progress import Progress
+from vistdesk.system.progress import Progress, Report
 
 _RUNNERS_UP = 3
 
@@ -29,16 +29,22 @@ def sentence_basis(story: Story, moment: Moment, beat: Beat) -> str:
     return fingerprint(moment.caption.text, cues, steering, manner(story.settings), moment.sentence.draw)
 
 
-def tell(story: Story, models: Models, copies: Path) -> Steps:
+def tell(story: Story, models: Models, copies: Path, drafting: Report | None = None) -> Steps:
+    """`drafting` hears each sentence's words as they come."""
     beats = beats_of(story)
+    steps = {photo: Progress("write", place, len(beats)) for place, photo in enumerate(beats)}
     bases = {moment.photo.id: sentence_basis(story, moment, beats[moment.photo.id]) for moment in story.moments}
     for c, chapter in enumerate(story.chapters):
         stale = [moment for moment in chapter.moments if _is_stale(story, moment, beats[moment.photo.id])]
         wants = {m.photo.id: want_of(m.sentence, bases[m.photo.id], [m], models, copies) for m in stale}
+        if drafting:
+            wants = {
+                photo: replace(want, hear=partial(_pass_on, drafting, steps[photo])) for photo, want in wants.items()
+            }
         lines = [Line(beats[m.photo.id], m.sentence.text, wants.get(m.photo.id)) for m in chapter.moments]
         answers = models.writer.sentences(brief_of(story, c), lines, partial(_pictures, chapter, copies))
         for moment in stale:
-            yield Progress("write", list(beats).index(moment.photo.id), len(beats), story)
+            yield replace(steps[moment.photo.id], story=story)
             sentence = written(next(answers), moment.sentence, bases[moment.photo.id], models)
             story = story.with_moment(replace(moment, sentence=sentence))
     return story
@@ -80,6 +86,10 @@ def _is_stale(story: Story, moment: Moment, beat: Beat) -> bool:
             return True
     towns = {"", *(photo.place or "" for photo in story.photos)} if not story.settings.place else set()
     return all(moment.sentence.basis != sentence_basis(story, moment, replace(beat, place=town)) for town in towns)
+
+
+def _pass_on(report: Report, step: Progress, words: str) -> None:
+    report(replace(step, words=words))
 
 
 def _denial(moments: Sequence[Moment], models: Models, copies: Path) -> Callable[[str], bool]:

@@ -26,9 +26,13 @@ class StandIns:
             self._for |= dict(zip(hard, (name for name in stand_ins if name not in taken), strict=False))
 
     def put_in(self, request: Request) -> Request:
-        cost = request.cost
-        prompt = _swapped(request.prompt, self._for)
-        return replace(request, prompt=prompt, cost=cost and (lambda text: cost(self.taken_out(text))))
+        cost, hear = request.cost, request.hear
+        return replace(
+            request,
+            prompt=_swapped(request.prompt, self._for),
+            cost=cost and (lambda text: cost(self.taken_out(text))),
+            hear=hear and (lambda text: hear(self.taken_out(text))),
+        )
 
     def taken_out(self, answer: str) -> str:
         return _swapped(answer, {stand_in: name for name, stand_in in self._for.items()})

@@ -22,6 +22,8 @@ class Want:
     """All that the models saw in its photo, or in those on both sides."""
     denies: Callable[[str], bool] = lambda word: False
     """Whether the photo speaks against a word."""
+    hear: Callable[[str], object] | None = None
+    """A writer that can may tell it a draft as it grows."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Keep the worker busy with the stories that want it, and save what it makes."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, TypeVar
@@ -36,6 +37,10 @@ class Jobs(QObject):
         self._wanted: dict[int, bool] = {}
         """Whether each story is to be written, or only looked at and planned. The last is in hand."""
         self._in_hand: tuple[int, Story] | None = None
+        self._looking = False
+        """Whether the job in hand stops short of writing."""
+        self._overtaken = False
+        """Whether the user has typed or asked for more since it began, so that another must follow it."""
         self._progress: Progress | None = None
         self._asked: tuple[Request[Any], Callable[[Any], object]] | None = None
         """A request that goes before the stories, and who hears its result."""
@@ -68,11 +73,14 @@ class Jobs(QObject):
         """Start over with the story as it now stands, or with None leave it be.
 
         Every change to a story comes by here, so no answer made for an older value can replace it.
+        Looking at the photos goes on through Generate and through typing that has no bearing on it.
         """
         self._wanted.pop(story_id, None)
         if write is not None:
             self._wanted[story_id] = write
-        if write is not None or (self._in_hand and self._in_hand[0] == story_id):
+        if write is not None and self._may_go_on(story_id):
+            self._in_hand, self._overtaken = (story_id, self._autosave.get(story_id)), True
+        elif write is not None or (self._in_hand and self._in_hand[0] == story_id):
             self.worker.cancel()
             self._in_hand = None
             if typing:
@@ -110,6 +118,12 @@ class Jobs(QObject):
         self._pause.stop()
         self.worker.close()
 
+    def _may_go_on(self, story_id: int) -> bool:
+        if not (self._looking and self._in_hand and self._in_hand[0] == story_id):
+            return False
+        story = self._autosave.get(story_id)
+        return _with_words_of(story, self._in_hand[1]) == story
+
     def _submit(self) -> None:
         self._pause.stop()
         self._in_hand = self._progress = None
@@ -124,6 +138,7 @@ class Jobs(QObject):
                 del self._wanted[story_id]
                 self.failed.emit(str(error))
                 continue
+            self._looking, self._overtaken = not self._wanted[story_id], False
             self.worker.submit(UpdateStory(self._in_hand[1], self._autosave.library.copies, self._wanted[story_id]))
             self._timer.start()
 
@@ -131,7 +146,7 @@ class Jobs(QObject):
         answers = self.worker.poll()
         for answer, following in zip_longest(answers, answers[1:]):
             match answer:
-                case Working() if isinstance(following, Working | Finished):
+                case Working() if _brings_a_story(following):
                     continue
                 case Working(progress=progress, device=device):
                     self._progress, self.device = progress, device
@@ -143,7 +158,10 @@ class Jobs(QObject):
                 case Finished(result=story, device=device):
                     self.device, self._deaths = device, 0
                     self._keep(story)
-                    self._next()
+                    if self._overtaken:
+                        self._submit()
+                    else:
+                        self._next()
                 case Failed(message=message, log=log):
                     self._next()
                     if log:
@@ -172,6 +190,8 @@ class Jobs(QObject):
             self.use(self.worker.lineup)
 
     def _keep(self, story: Story | None) -> None:
+        if story and self._in_hand and self._overtaken:
+            story = _with_words_of(self._in_hand[1], story)
         if story and self._in_hand and story != self._in_hand[1]:
             self._in_hand = self._in_hand[0], story
             self._autosave.put(*self._in_hand)
@@ -192,3 +212,17 @@ class Jobs(QObject):
         else:
             self.failed.emit(f"{_STOPPED}, and another {'is carrying on' if self._wanted else 'starts when needed'}.")
         self._submit()
+
+
+def _brings_a_story(answer: object) -> bool:
+    return isinstance(answer, Finished) or (isinstance(answer, Working) and answer.progress.story is not None)
+
+
+def _with_words_of(typed: Story, story: Story) -> Story:
+    """With those of the user's words that only the writing needs. The occasion is not one: the captioner is told it."""
+    settings = replace(typed.settings, occasion=story.settings.occasion, seed=story.settings.seed)
+    story, moments = replace(story, settings=settings, title=typed.title), {m.photo.id: m for m in typed.moments}
+    for moment in story.moments:
+        if theirs := moments.get(moment.photo.id):
+            story = story.with_moment(replace(moment, note=theirs.note, people=theirs.people))
+    return story

@@ -17,7 +17,7 @@ from vistdesk.ui.story.sentence import SentenceLine
 from vistdesk.ui.widgets.chips import Chip, Chips
 from vistdesk.ui.widgets.editor import Editor
 from vistdesk.ui.widgets.pictures import Pictures
-from vistdesk.ui.widgets.theme import boxed, column, keep_room, plain_label, quiet_button, restyle, row
+from vistdesk.ui.widgets.theme import boxed, column, keep_room, plain_label, quiet_button, row
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,8 @@ class Standing:
     last: bool
     cover: bool
     looking: bool
-    writing: bool
+    draft: str | None
+    """While its sentence is being written, the words so far."""
 
 
 class Passage(QWidget):
@@ -45,7 +46,6 @@ class Passage(QWidget):
         self._open = self._hovered = False
         self.frame = PhotoFrame(session, pictures, photo)
         self.sentence, self.bridge = SentenceLine(session, photo, "photo"), SentenceLine(session, photo, "bridge")
-        self.status = plain_label("pending", "Writing…")
         self.people = Chips()
         self.caption = Editor("fact", "", "Not looked at yet")
         self.note = Editor("fact", "", "Add a note, such as “first time on skis”", may_be_empty=True)
@@ -57,7 +57,7 @@ class Passage(QWidget):
         self._tools = keep_room(boxed(row(self.graph, self.add_bridge, None, spacing=4)))
         rows = self._people_row, self._landmark_row, self._note_row, self._caption_row, self._tools
         facts = column(*rows, margins=(0, 6, 28, 0))
-        words = column(None, self.status, self.sentence, self.bridge, facts, None, spacing=2)
+        words = column(None, self.sentence, self.bridge, facts, None, spacing=2)
         self.setLayout(row(self.frame, words, spacing=28, wide=words))
         self._editors = {
             "Sentence for": self.sentence.editor,
@@ -105,9 +105,9 @@ class Passage(QWidget):
             return
         announce, self._shown = self._shown is not None, shown
         self.frame.show_moment(moment, standing.number, room, looking=standing.looking, cover=standing.cover)
-        self.status.setVisible(standing.writing and not moment.sentence.text)
-        self.sentence.show_text(moment.sentence, shown=bool(moment.sentence.text), announce=announce)
-        restyle(self.sentence.editor, "rewriting", standing.writing)
+        told = bool(moment.sentence.text)
+        self.sentence.show_text(moment.sentence, shown=told or standing.draft is not None, announce=announce and told)
+        self.sentence.show_draft(standing.draft)
         self.bridge.show_text(edits.text_of(moment, "bridge"), shown=standing.bridged, announce=announce)
         self._show_facts(moment)
         self._show_people(moment, standing.cast)

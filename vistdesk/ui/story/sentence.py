@@ -45,6 +45,17 @@ class _Option(Editor):
             event.ignore()
 
 
+class _Draft(Editor):
+    """Words that are still coming. They wrap as the sentence will, and belong to no story."""
+
+    def __init__(self) -> None:
+        super().__init__("draft", "The sentence being written", "Writing…")
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.hide()
+
+
 class Choices(QFrame):
     """The writer's runners-up and, once it has written anew, the sentence that stood before."""
 
@@ -76,6 +87,7 @@ class SentenceLine(QWidget):
         self._text, self._replaced, self._in_hand = Text(), Text(), False
         self.choices: Choices | None = None
         self.editor = Editor("sentence" if part == "photo" else "bridge", "")
+        self.draft = _Draft()
         self.again = keep_room(quiet_button("Another Sentence", "again", labelled=False))
         self.keep = keep_room(quiet_button("Keep This Sentence", "keep", labelled=False))
         self.delete = keep_room(quiet_button("Delete This Linking Sentence", "close", labelled=False))
@@ -86,7 +98,8 @@ class SentenceLine(QWidget):
         self.keep.clicked.connect(self._keep)
         self.delete.clicked.connect(lambda: session.edit("Delete Bridge", partial(edits.without_bridge, photo=photo)))
         buttons = column(row(self.again, self.keep, self.delete), None, margins=(0, 4, 0, 0))
-        self._column = column(row(self.editor, buttons, spacing=4, wide=self.editor), spacing=4)
+        words = column(self.editor, self.draft)
+        self._column = column(row(words, buttons, spacing=4, wide=words), spacing=4)
         self.setLayout(self._column)
 
     @property
@@ -128,10 +141,18 @@ class SentenceLine(QWidget):
             self.choices.hide()
         self._show_choices()
 
+    def show_draft(self, words: str | None) -> None:
+        """A sentence that is being rewritten gives way at the first word, unless the user is in it."""
+        drafting = words is not None and (not self._text.text or bool(words and not self.editor.hasFocus()))
+        restyle(self.editor, "rewriting", words is not None)
+        self.draft.show_text(words or "")
+        self.editor.setVisible(not drafting)
+        self.draft.setVisible(drafting)
+
     def show_tools(self, in_hand: bool) -> None:
-        self._in_hand, own = in_hand, self._text.edited is not None
-        self.again.setVisible(own or not self._text.kept)
-        self.keep.setVisible(not own and (in_hand or self._text.kept))
+        self._in_hand, own, told = in_hand, self._text.edited is not None, bool(self._text.text)
+        self.again.setVisible(told and (own or not self._text.kept))
+        self.keep.setVisible(told and not own and (in_hand or self._text.kept))
         self.delete.setVisible(in_hand and self._part == "bridge")
 
     def retry(self) -> None:

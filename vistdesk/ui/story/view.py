@@ -93,13 +93,13 @@ class StoryView(QScrollArea):
         width = max((self.width() - 2 * margin) * 32 // 100, 1)
         room = QSize(width, min(width, max(self.window().height() * 24 // 100, 160)))
         cast, unseen, last = cast_of(story.settings.people), self._session.unseen, len(self._slots) - 1
-        writing = progress.done if progress and progress.stage == "write" else None
+        drafts = {progress.done: progress.words} if progress and progress.stage == "write" else {}
         bridged = {sentence.photo for sentence in sentences(story) if sentence.kind == "bridge"}
         openings = {c.moments[0].photo.id: (n, c) for n, c in enumerate(story.chapters) if len(story.chapters) > 1}
         for i, (slot, moment) in enumerate(zip(self._slots, story.moments, strict=True)):
             if slot.passage:
                 standing = Standing(
-                    i + 1, cast, i in bridged, i == last, slot.photo == story.cover, slot.photo in unseen, i == writing
+                    i + 1, cast, i in bridged, i == last, slot.photo == story.cover, slot.photo in unseen, drafts.get(i)
                 )
                 slot.passage.show_moment(moment, standing, room)
                 slot.setMinimumHeight(0)
