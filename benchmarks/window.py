@@ -1,6 +1,6 @@
-"""Time the window: its start, the wait for a sentence, its event loop, a slider step, and a search.
+"""Time the window: a story told alone and beside a busy program, a retry, a slider step, a search, and its start.
 
-python -m benchmarks.window ALBUM
+python -m benchmarks.window ALBUM [--only-stories]
 
 It needs a display, and works in a temporary library.
 """
@@ -11,9 +11,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import cycle, islice, pairwise
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -26,11 +26,13 @@ from vistdesk.app.worker.client import Worker
 from vistdesk.library import store
 from vistdesk.story import edits
 from vistdesk.story.value import Story, Text
-from vistdesk.ui.application import expect_photos, open_window
+from vistdesk.ui.application import open_window
 from vistdesk.ui.state.session import Session
 from vistdesk.ui.widgets.theme import apply_theme
 from vistdesk.ui.window import Window
 
+FINDING_SECONDS, TYPING_SECONDS = 5, 20
+"""From the empty window to the drop, and from there to the click."""
 STORIES = 10_000
 QUERIES = ("the beach", "grandma's birthday cake", "CAFE", "4711", "zzz")
 
@@ -57,18 +59,46 @@ def start_seconds(program: str) -> float:
     )
 
 
-def stalls(window: Window, album: Path) -> list[float]:
-    """The gaps between the ticks of a 2 ms timer, from the drop until the story is saved."""
-    session, ticks, loop = window.session, [time.perf_counter()], QEventLoop()
+@dataclass
+class Telling:
+    """In seconds. The first words and the first sentence count from the click."""
+
+    first_words: float = 0.0
+    first_sentence: float = 0.0
+    work: float = 0.0
+    """That of the models on the story, before the click and after it, without their loading."""
+    turns: list[float] = field(default_factory=list)
+    """The gaps between the ticks of a 2 ms timer."""
+
+
+def tell(window: Window, album: Path) -> Telling:
+    """Begin a story with a new worker, which remembers no photo, and click Generate a while after the drop."""
+    session, loop, telling = window.session, QEventLoop(), Telling()
+    session.jobs.use(session.jobs.worker.lineup)
+    session.open(None)
+    session.jobs.get_ready()
+    _idle(1000 * FINDING_SECONDS)
+    dropped = last = time.perf_counter()
+    clicked = 0.0
 
     def tick() -> None:
-        ticks.append(time.perf_counter())
-        if window.banner.isVisible():
-            loop.exit(1)
-        elif session.story and session.story.settled and session.autosave.all_saved:
-            loop.quit()
-        elif session.story:
+        nonlocal last, clicked
+        now, story, progress = time.perf_counter(), session.story, session.progress
+        telling.turns.append(now - last)
+        telling.work += (now - last) * bool(progress and progress.stage not in ("download", "load"))
+        last = now
+        if story and not clicked and now - dropped >= TYPING_SECONDS:
+            clicked = now
             window.generate()
+        elif story and clicked:
+            if story.moments[0].sentence.text:
+                telling.first_sentence = telling.first_sentence or now - clicked
+            if telling.first_sentence or (progress and progress.words):
+                telling.first_words = telling.first_words or now - clicked
+        if window.banner.isVisible() and not session.working:
+            loop.exit(1)
+        elif story and story.settled and session.autosave.all_saved:
+            loop.quit()
 
     timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(tick)
@@ -77,19 +107,36 @@ def stalls(window: Window, album: Path) -> list[float]:
     if loop.exec():
         sys.exit(window.banner.message.text())
     timer.stop()
-    return [later - earlier for earlier, later in pairwise(ticks)]
+    return telling
 
 
-def waits(window: Window, album: Path) -> tuple[float, list[float]]:
-    """From a click, 20 s after the drop, to the first sentence; and from Another Sentence to each new one."""
+def tell_alone_and_beside_a_busy_program(window: Window, album: Path) -> None:
+    def report(name: str, telling: Telling) -> None:
+        print(
+            f"{name}, from a click {TYPING_SECONDS} s after the drop: first words {telling.first_words:.1f} s, "
+            f"first sentence {telling.first_sentence:.1f} s. The story's work took {telling.work:.1f} s"
+        )
+        _report(f"{name}, event loop while a story is made", telling.turns, 0.1)
+
+    report("alone", alone := tell(window, album))
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            report("beside one busy program", beside := tell(window, album))
+        finally:
+            busy.kill()
+    print(f"beside one busy program / alone: {beside.work / alone.work:.2f}, on {window.session.jobs.device}")
+
+
+def rewrites(window: Window) -> list[float]:
+    """From Another Sentence to each new one."""
     session = window.session
 
-    def until(do: Callable[[], object], place: int) -> float:
+    def rewrite(photo: str) -> float:
         def text() -> str:
-            return session.story.moments[place].sentence.text if session.story else ""
+            return session.story.moment(photo).sentence.text if session.story else ""
 
         old, started = text(), time.perf_counter()
-        do()
+        session.edit("Again", partial(edits.another_sentence, photo=photo, part="photo"))
         while text() == old and session.working:
             _idle(5)
         seconds = time.perf_counter() - started
@@ -97,12 +144,8 @@ def waits(window: Window, album: Path) -> tuple[float, list[float]]:
             _idle(50)
         return seconds
 
-    window.add_photos([album])
-    _idle(20_000)
-    first = until(window.generate, 0)
     assert session.story
-    again = [partial(edits.another_sentence, photo=m.photo.id, part="photo") for m in session.story.moments]
-    return first, [until(partial(session.edit, "Again", edit), place) for place, edit in enumerate(again)]
+    return [rewrite(moment.photo.id) for moment in session.story.moments]
 
 
 def slider_steps(window: Window) -> list[float]:
@@ -158,19 +201,17 @@ def _report(name: str, seconds: list[float], budget: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("album", type=Path, help="a folder of five photos")
-    album = parser.parse_args().album
+    parser.add_argument("--only-stories", action="store_true", help="stop after the two tellings")
+    arguments = parser.parse_args()
     with TemporaryDirectory() as home:
         os.environ["VISTDESK_HOME"] = home
         apply_theme(QApplication())
         window = open_window(session := Session(store.Library(), Worker()))
-        expect_photos(window)
-        _idle(5000)  # to find the photos
-        first, rewrites = waits(window, album)
-        _report("first sentence", [first], 3)
-        _report("another sentence", rewrites, 3)
-        session.jobs.use(session.jobs.worker.lineup)  # a new worker, which remembers no photo
-        session.open(None)
-        _report("event loop while a story is made", stalls(window, album), 0.1)
+        tell_alone_and_beside_a_busy_program(window, arguments.album)
+        if arguments.only_stories:
+            window.close()
+            return
+        _report("another sentence", rewrites(window), 3)
         _report("slider step", slider_steps(window), 0.016)
         assert session.story
         fill(session.library, session.story)
