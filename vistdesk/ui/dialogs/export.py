@@ -23,6 +23,7 @@ from vistdesk.ui.widgets.theme import Dialog, column, named, plain_label, row
 
 _WIDTH, _CHOICES_WIDTH = 560, 230
 """Of the pictures in the preview, and of the column beside it."""
+_MARGIN = 16
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class ExportDialog(Dialog):
         self.about, self.caution = plain_label("hint", wrap=True), plain_label("message", wrap=True)
         self.preview = named(QTextBrowser(openLinks=False), "Preview")
         self.preview.setObjectName("preview")
+        self.preview.document().setDocumentMargin(_MARGIN)
         self.options = ExportOptions(session, job.story)
         self.save, cancel = QPushButton("Save…", default=True), QPushButton("Cancel", autoDefault=False)
         self.save.setProperty("primary", True)
@@ -54,7 +56,7 @@ class ExportDialog(Dialog):
         buttons = row(self.caution, cancel, self.save, spacing=10, wide=self.caution)
         both = row(choices, self.preview, spacing=18, wide=self.preview)
         self.setLayout(column(both, buttons, spacing=16, margins=(22, 22, 22, 18), wide=both))
-        self.resize(_WIDTH + 370, max(parent.height() - 60, 420))
+        self.resize(_WIDTH + 340, max(parent.height() - 60, 420))
         self.formats.setCurrentRow([*preferences.FORMAT.options].index(preferences.FORMAT.get()))
         self.formats.currentRowChanged.connect(self._choose)
         self.options.changed.connect(self._choose)
@@ -105,7 +107,7 @@ class ExportDialog(Dialog):
             self.preview.setPlainText(f"There is no preview: {error}")
             return
         self.caution.setText(made.caution)
-        document = QTextDocument(self.preview, documentMargin=16)
+        document = QTextDocument(self.preview, documentMargin=_MARGIN)
         for number, picture in enumerate(made.pictures):
             document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"picture:{number}"), picture)
         if made.html:

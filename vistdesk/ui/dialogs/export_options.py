@@ -39,7 +39,7 @@ class ExportOptions(QWidget):
             tick.toggled.connect(self.changed)
         self.dedication = self._line("Dedication", story.dedication, MAX_SENTENCE, presentation.with_dedication)
         self.date = self._line("Date", story.date, MAX_DETAIL, presentation.with_date)
-        self.date.setPlaceholderText("Date, in place of the photos’")
+        self.date.setPlaceholderText("Date, in your own words")
         self.music = QPushButton(_ADD_MUSIC, autoDefault=False)
         self.music.clicked.connect(self._ask_for_music)
         self.full_page = QPushButton("Full-Page Photos", autoDefault=False)
