@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from models.training.corpus import CorpusStory, read_corpus
+from models.training.corpus import MODELS, CorpusStory, read_corpus
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import LANGUAGE
 from vistdesk.inference.models.language import AdapterWriter
@@ -20,7 +20,7 @@ from vistdesk.method.write.prompts import Request
 
 _DRAFTS = 5
 _SEPARATOR = "\n====\n"
-_DRAFT = re.compile(r"^    \[(.)\] (.*)\n", re.MULTILINE)
+_DRAFT = re.compile(r"^    \[(\d)\] (.*)\n(?:    \[\+\] (.*)\n)?", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Graded:
     prompt: str
     text: str
     grade: int
+    mended: str = ""
 
 
 def drafted(story: CorpusStory, writer: AdapterWriter, chance: random.Random) -> str:
@@ -55,9 +56,13 @@ def graded_in(path: Path) -> Iterator[list[Graded]]:
         found, context = [], ""
         for line, drafts in re.findall(r"^(\S.*\n)((?:    .*\n)*)", block.strip() + "\n", re.MULTILINE):
             if asked := re.match(r"((?:\d+|Extra, after \d+)(?: \(.*\))?:) (.*)", line):
-                found += [Graded(context + asked[1], text, int(g)) for g, text in _DRAFT.findall(drafts) if g != "?"]
+                found += [Graded(context + asked[1], text, int(g), new) for g, text, new in _DRAFT.findall(drafts)]
             context += "" if line.startswith("Extra, after") else line
         yield found
+
+
+def graded_stories() -> list[list[Graded]]:
+    return [story for path in sorted((MODELS / "corpus" / "graded").glob("*.txt")) for story in graded_in(path)]
 
 
 def load_writer() -> AdapterWriter:

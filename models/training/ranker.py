@@ -8,8 +8,7 @@ from statistics import fmean
 import numpy as np
 
 from models.training import recipes
-from models.training.corpus import MODELS
-from models.training.drafts import Graded, graded_in, load_writer
+from models.training.drafts import Graded, graded_stories, load_writer
 from vistdesk.method.write.prompts import answer
 from vistdesk.method.write.ranker import FILE
 from vistdesk.text.meaning import Vectors
@@ -60,7 +59,7 @@ def _rivals(drafts: Sequence[Graded]) -> list[list[int]]:
 
 
 def fit(out: Path, read: Callable[[Sequence[Graded]], Sequence[Vectors]]) -> dict[str, object]:
-    stories = [story for path in sorted((MODELS / "corpus" / "graded").glob("*.txt")) for story in graded_in(path)]
+    stories = graded_stories()
     readings = np.stack([reading for story in stories for reading in read(story)]).astype(np.float32)
     np.save(out / FILE, fitted([draft for story in stories for draft in story], readings))
     return figures(stories, readings)

@@ -33,6 +33,9 @@ class AdapterRecipe:
 
 
 WRITER = AdapterRecipe(rank=8, alpha=32, learning_rate=3e-4, frozen_layers=18, warm_up=6, cool_down=60)
+MENDING = AdapterRecipe(rank=8, alpha=32, learning_rate=2.5e-4, frozen_layers=18, warm_up=3, cool_down=25)
+"""The writer's second stage, on its own drafts and their mended forms."""
+PREFERENCE_BETA = 0.2
 WRITER_PATHLESS = 0.3
 WRITER_STORIES = 220
 """How many of the corpus's stories it is trained on."""
