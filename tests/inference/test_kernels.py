@@ -1,13 +1,52 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
 import torch
 
-from tests.inference.tiny import CPU
+from tests.inference.tiny import CPU, FLOAT32
 from vistdesk.inference.runtime.devices import pick_kernel
 from vistdesk.inference.runtime.kernels import bounded
+from vistdesk.inference.runtime.threads import one_torch_thread
 
 
-def test_this_cpus_product_is_close_and_no_row_depends_on_another():
+@pytest.mark.parametrize(("weight_bits", "tolerance"), [(8, 0.03), (4, 0.13)])
+@pytest.mark.parametrize("width", [192, 256])
+def test_this_cpus_product_is_close_and_no_row_depends_on_another(tmp_path, weight_bits, tolerance, width):
     torch.manual_seed(0)
-    rows, weight = torch.randn(4, 128) * torch.tensor([[1], [1e4], [1e-4], [0]]), torch.randn(24, 128)
-    product, exact, (scaled, largest) = pick_kernel(CPU).product("", lambda: weight), rows @ weight.T, bounded(rows)
-    assert ((product(scaled) * largest - exact).norm(dim=1) <= 0.03 * exact.norm(dim=1)).all()
+    rows, weight = torch.randn(4, width) * torch.tensor([[1], [1e4], [1e-4], [0]]), torch.randn(96, width)
+    weight[5] = 0
+    kernel = replace(pick_kernel(CPU), weight_bits=weight_bits, cache=tmp_path)
+    product, exact, (scaled, largest) = kernel.product("a", lambda: weight), rows @ weight.T, bounded(rows)
+    assert ((product(scaled) * largest - exact).norm(dim=1) <= tolerance * exact.norm(dim=1)).all()
     torch.testing.assert_close(product(scaled[:1]), product(scaled)[:1])
+    from_the_cache = kernel.product("a", lambda: pytest.fail("made again"), bias := torch.randn(96))
+    torch.testing.assert_close(from_the_cache(scaled), product(scaled) + bias)
+
+
+def test_the_largest_rows_and_weights_do_not_overflow():
+    rows = torch.tensor([[1.0], [-1.0]]).repeat(1, 256)
+    assert pick_kernel(CPU).product("", lambda: rows)(rows).flatten().tolist() == pytest.approx([256, -256, -256, 256])
+
+
+def test_both_attentions_agree():
+    qkv = torch.randn(2, 9, 3 * 128, generator=torch.Generator().manual_seed(0))
+    torch.testing.assert_close(pick_kernel(CPU).attention(2)(qkv), FLOAT32.attention(2)(qkv))
+
+
+def test_a_program_gets_its_torch_threads_back():
+    before = torch.get_num_threads()
+    with pytest.raises(ZeroDivisionError), one_torch_thread():
+        1 / (torch.get_num_threads() - 1)
+    assert torch.get_num_threads() == before
+
+
+def test_telemetry_is_off_before_onnx_runtime_is_imported():
+    program = """import os, sys
+sys.addaudithook(lambda event, args: event == "import" and args[0] == "onnxruntime" and print(os.environ[NAME]))
+NAME = "ORT_DISABLE_TELEMETRY"
+import vistdesk.inference.runtime.kernels"""
+    environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment).split() == [b"1"]

@@ -36,7 +36,7 @@ def doctor() -> None:
 
 
 def _device() -> Finding:
-    from vistdesk.inference.runtime.devices import describe, pick_device, pick_kernel
+    from vistdesk.inference.runtime.devices import describe, pick_device, pick_kernel, writers_kernel
 
     device = pick_device("auto")
     kernel, remedy = pick_kernel(device), ""
@@ -45,7 +45,7 @@ def _device() -> Finding:
             "There is an NVIDIA driver, but this torch cannot use the card. Update the driver, then delete .venv and "
             "start run.py again, or install a CUDA build as https://pytorch.org/get-started/locally/ describes."
         )
-    return Finding("Device", f"{describe(kernel)}; kernel: {kernel.name}", remedy)
+    return Finding("Device", describe(kernel, writers_kernel(kernel)), remedy)
 
 
 def _models() -> list[Finding]:

@@ -4,8 +4,9 @@ from typing import Any
 
 import torch
 
-from vistdesk.inference.runtime.int8 import spread
-from vistdesk.inference.runtime.kernels import Kernel, Product, bounded
+from vistdesk.inference.runtime.kernels import Kernel, bounded
+from vistdesk.inference.runtime.onnx_products import Product
+from vistdesk.inference.runtime.rounding import spread
 
 
 def freeze_in_integers(model: Any, kernel: Kernel, frozen_layers: int) -> None:

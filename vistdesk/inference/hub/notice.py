@@ -1,14 +1,13 @@
 """What the user is told before a download: its size, and whether this computer has room for the models."""
 
 import os
-import platform
 import shutil
 
 from vistdesk.inference.hub.cache import cache_folder
 from vistdesk.system import hardware
 
-ADVISED_GIGABYTES = 8 if platform.machine().lower() in ("x86_64", "amd64") else 24
-"""Of memory. Only an x86 CPU holds the writer in integers; in float32 it alone takes 12 GB."""
+ADVISED_GIGABYTES = 8
+"""Of memory."""
 _KEPT_BACK = 1
 """A system reports up to about so many gigabytes less than is fitted."""
 

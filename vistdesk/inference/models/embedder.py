@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from sentence_transformers import SentenceTransformer
 
 from vistdesk.inference.chat.other_models import WEIGHTS_ONLY
+from vistdesk.inference.runtime.threads import one_torch_thread
 
 
 class SentenceEmbedder:
@@ -21,6 +22,7 @@ class SentenceEmbedder:
             model_kwargs=dict(WEIGHTS_ONLY),
         )
 
+    @one_torch_thread()
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         vectors = self._model.encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
         return np.asarray(vectors, dtype=np.float32)

@@ -8,6 +8,7 @@ from torch import nn
 from torch.nn.functional import normalize
 
 from vistdesk.inference.runtime.compact import load_compact
+from vistdesk.inference.runtime.threads import one_torch_thread
 from vistdesk.method.plan.weighing import Matrix
 from vistdesk.story.graph import Weights
 
@@ -39,6 +40,7 @@ class TrainedLayers:
     def __init__(self, folder: Path) -> None:
         self._folder, self._layer = folder, cache(self._load)
 
+    @one_torch_thread()
     @torch.inference_mode()
     def learnt(self, weights: Weights, vectors: Matrix, adjacency: Matrix) -> Matrix:
         learnt: Matrix = self._layer(weights)(torch.from_numpy(vectors), torch.from_numpy(adjacency)).numpy()

@@ -14,9 +14,10 @@ from torch.nn.functional import gelu, layer_norm, linear, normalize
 from vistdesk.inference.models.cache import content, remembering
 from vistdesk.inference.models.phrases import shipped_phrases
 from vistdesk.inference.runtime.checkpoint import Checkpoint
-from vistdesk.inference.runtime.int8 import BLOCK, HADAMARD, spread
 from vistdesk.inference.runtime.kernels import Kernel
 from vistdesk.inference.runtime.prepared import folder_for
+from vistdesk.inference.runtime.rounding import BLOCK, HADAMARD, spread
+from vistdesk.inference.runtime.threads import one_torch_thread
 from vistdesk.inference.runtime.vision import PictureTower, Tower, centred
 from vistdesk.inference.runtime.vocabulary import Vocabulary
 from vistdesk.text.meaning import Vectors
@@ -122,6 +123,7 @@ class _TextSide:
         self._tokenizer = Vocabulary(checkpoint.folder, "<eos>", markup=False)
         self._end = _Floats(self._model, kernel)
 
+    @one_torch_thread()
     def __call__(self, texts: Sequence[str]) -> torch.Tensor:
         """As it was trained: in lower case, padded to its full length, and read at the last place."""
         length, width = self._places.shape

@@ -14,6 +14,7 @@ from torch.nn.functional import cross_entropy, scaled_dot_product_attention
 from torch.nn.utils.rnn import pad_sequence
 
 from vistdesk.inference.runtime.compact import load_compact
+from vistdesk.inference.runtime.threads import one_torch_thread
 from vistdesk.method.bridge.scoring import TermSet
 
 WEIGHTS, TERMS = "scorer.safetensors", "terms.json"
@@ -85,6 +86,7 @@ class MaskedTerms(nn.Module):
         logits = self.output(self.norm(guesses[real])).scatter_add(1, numbers[:, None].expand_as(hidden)[real], echoes)
         return -cross_entropy(logits, numbers[real], reduction="none")
 
+    @one_torch_thread()
     @torch.inference_mode()
     def log_probabilities(self, sets: Sequence[TermSet]) -> Sequence[float]:
         return list(self([sets]).tolist())

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,10 @@ class Checkpoint:
         return tensor
 
     def _file(self, name: str) -> Path:
-        index = self.folder / "model.safetensors.index.json"
-        shards = json.loads(index.read_bytes())["weight_map"] if index.exists() else {}
-        return self.folder / str(shards.get(self.prefix + name, "model.safetensors"))
+        return self.folder / _shards(self.folder).get(self.prefix + name, "model.safetensors")
+
+
+@lru_cache(1)
+def _shards(folder: Path) -> dict[str, str]:
+    index = folder / "model.safetensors.index.json"
+    return dict(json.loads(index.read_bytes())["weight_map"]) if index.exists() else {}

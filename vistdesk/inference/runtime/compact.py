@@ -5,7 +5,7 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file, save_file
 
-from vistdesk.inference.runtime import int8
+from vistdesk.inference.runtime import rounding
 
 _STEPS = ".steps"
 
@@ -14,7 +14,7 @@ def save_compact(module: torch.nn.Module, path: Path) -> None:
     tensors = {}
     for name, tensor in module.state_dict().items():
         if tensor.dim() == 2:
-            tensors[name], tensors[name + _STEPS] = int8.rounded(tensor.cpu())
+            tensors[name], tensors[name + _STEPS] = rounding.rounded(tensor.cpu())
         else:
             tensors[name] = tensor.cpu()
     save_file({name: tensor.contiguous() for name, tensor in tensors.items()}, path)

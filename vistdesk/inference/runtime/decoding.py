@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import torch
 
 from vistdesk.inference.runtime.llama import Llama, Memory, Pass
+from vistdesk.inference.runtime.threads import one_torch_thread
 from vistdesk.inference.runtime.vocabulary import Vocabulary
 from vistdesk.method.write.prompts import Draft, Request
 from vistdesk.text.meaning import Vectors
@@ -38,6 +39,7 @@ class _Branch:
     finished: bool = False
 
 
+@one_torch_thread()
 @torch.inference_mode()
 def together(
     model: Llama, works: Sequence[Work[Result]], interrupt: Callable[[], object] = lambda: None
@@ -61,6 +63,8 @@ def together(
     finally:
         for work in works:
             work.close()
+        if model.device.type == "mps":
+            torch.mps.empty_cache()  # it keeps something for each shape, and every step has new ones
 
 
 def served(model: Llama, asked: Mapping[int, Any]) -> dict[int, torch.Tensor]:

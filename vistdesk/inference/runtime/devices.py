@@ -1,13 +1,20 @@
 """Choose the device that the models run on, and the kernel that is fastest there."""
 
 import logging
+from dataclasses import replace
 
 import torch
 
 from vistdesk.inference.runtime.kernels import Kernel
+from vistdesk.system import hardware
 from vistdesk.system.errors import VistdeskError
 
 log = logging.getLogger(__name__)
+
+_ALL_WEIGHTS = 4.3e9
+"""Of the built-in models, with room to work in."""
+_AMPLE_MEMORY = 10e9
+"""In bytes. It parts computers of 8 GB from those of 12."""
 
 
 def pick_device(wanted: str) -> torch.device:
@@ -33,16 +40,30 @@ def pick_dtype(device: torch.device) -> torch.dtype:
 
 
 def pick_kernel(device: torch.device) -> Kernel:
-    """Torch chooses FBGEMM's engine only where it can run. Without VNNI, two products' sum must fit 16 bits."""
-    if device.type != "cpu" or torch.backends.quantized.engine not in ("x86", "fbgemm"):
+    """On an x86 CPU without VNNI, the sum of two products must fit 16 bits."""
+    if device.type != "cpu":
         return Kernel(device, pick_dtype(device))
-    return Kernel(device, pick_dtype(device), 8 if torch.cpu.get_capabilities().get("avx512_vnni") else 7)
+    has = torch.cpu.get_capabilities()
+    return Kernel(device, pick_dtype(device), 7 if has["architecture"] == "x86_64" and not has["avx512_vnni"] else 8)
 
 
-def describe(kernel: Kernel) -> str:
-    device = kernel.device
-    name = torch.cuda.get_device_name(device) if device.type == "cuda" else device.type.upper()
-    return f"{name} ({'int8' if kernel.bits else kernel.name})"
+def writers_kernel(kernel: Kernel) -> Kernel:
+    """The writer is most of the weights. It leaves a GPU that has no room for it, and shrinks to fit a small computer."""
+    if kernel.device.type != "cpu" and _free_memory(kernel.device) >= _ALL_WEIGHTS * kernel.dtype.itemsize:
+        return kernel
+    return replace(pick_kernel(torch.device("cpu")), weight_bits=8 if hardware.memory() > _AMPLE_MEMORY else 4)
+
+
+def describe(*kernels: Kernel) -> str:
+    return " and ".join(dict.fromkeys(f"{_name(kernel.device)} ({kernel.name})" for kernel in kernels))
+
+
+def _name(device: torch.device) -> str:
+    return torch.cuda.get_device_name(device) if device.type == "cuda" else device.type.upper()
+
+
+def _free_memory(device: torch.device) -> int:
+    return torch.cuda.mem_get_info(device)[0] if device.type == "cuda" else torch.mps.recommended_max_memory()
 
 
 def _works(name: str) -> bool:

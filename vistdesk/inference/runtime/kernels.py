@@ -1,60 +1,75 @@
 """Multiply by a weight matrix in the way that is fastest on the device. Between products, all is float32."""
 
-import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import torch
 from torch.linalg import vector_norm
-from torch.nn.functional import linear
+from torch.nn.functional import linear, scaled_dot_product_attention
 
-from vistdesk.inference.runtime import int8
-from vistdesk.inference.runtime.prepared import kept
+from vistdesk.inference.runtime.onnx_products import Product, attention, eight_bit_product, four_bit_product
+from vistdesk.inference.runtime.prepared import Rounded, kept
+from vistdesk.inference.runtime.rounding import rounded, rounded_to_four_bits
+from vistdesk.inference.runtime.threads import CORES, one_torch_thread
 
-Product = Callable[[torch.Tensor], torch.Tensor]
+Part = TypeVar("Part")
 Weight = Callable[[], torch.Tensor]
 """Not called if the cache has it."""
 _DEVIATIONS = 5.0
 """How far the integers reach in a normalised row. Once it is spread, its values are about normally distributed."""
-
-# Its successor, oneDNN's qlinear, takes 1.3 to 2 times as long for the few rows of a decoding step.
-warnings.filterwarnings("ignore", "torch.quantize_per_tensor, .* are deprecated", UserWarning)
 
 
 @dataclass(frozen=True)
 class Kernel:
     device: torch.device
     dtype: torch.dtype = torch.float32
-    """Of attention, and of the products that are not in integers."""
+    """Of a decoder's attention, and of the products that are not in integers."""
     bits: int = 0
-    """To which rows are rounded, to be multiplied with int8 weights. With 0, no product is in integers."""
+    """To which rows are rounded, to be multiplied with integer weights. With 0, no product is in integers."""
     cache: Path | None = None
-    """A folder for one model's int8 weights, by name."""
+    """A folder for one model's integer weights, by name."""
+    weight_bits: int = 8
+    """Or 4, which takes half the memory, but is slower for many rows and less exact."""
 
     @property
     def name(self) -> str:
-        floats = str(self.dtype).removeprefix("torch.")
-        return f"int8 weights by {self.bits}-bit rows in FBGEMM, attention in {floats}" if self.bits else floats
+        return f"int{self.weight_bits}" if self.bits else str(self.dtype).removeprefix("torch.")
 
-    @property
-    def builders(self) -> int:
-        """How many threads may make products. Packing a matrix uses one core, and MPS is not safe for several."""
-        return min(torch.get_num_threads(), 4) if self.device.type == "cpu" else 1
+    def built(self, build: Callable[[int], Part], numbers: Iterable[int]) -> list[Part]:
+        """A model's parts, several at once: packing a matrix uses one core. MPS is not safe for several threads."""
+        with one_torch_thread(), ThreadPoolExecutor(min(CORES, 4) if self.device.type == "cpu" else 1) as threads:
+            return list(threads.map(build, numbers))
+
+    def attention(self, heads: int) -> Product:
+        """Among each sequence's tokens, from their queries, keys and values side by side."""
+        if self.bits:
+            return attention(heads)
+
+        def attend(qkv: torch.Tensor) -> torch.Tensor:
+            split = qkv.to(self.dtype).view(*qkv.shape[:2], 3, heads, -1).permute(2, 0, 3, 1, 4)
+            return scaled_dot_product_attention(split[0], split[1], split[2]).transpose(1, 2).flatten(2).float()
+
+        return attend
 
     def product(self, name: str, weight: Weight, bias: torch.Tensor | None = None, reach: float = 1.0) -> Product:
         """Gives `rows @ weight.T + bias`, for values within `reach` of zero. No row's result depends on another."""
         if not self.bits:
             placed, offset = self.placed(weight(), self.dtype), None if bias is None else self.placed(bias, self.dtype)
             return lambda rows: linear(rows.to(self.dtype), placed, offset).float()
-        integers, steps = (
-            kept(self.cache / name, lambda: int8.rounded(weight())) if self.cache else int8.rounded(weight())
-        )
-        zeros = torch.zeros(len(steps), dtype=torch.long)
-        quantized = torch._make_per_channel_quantized_tensor(integers, steps[:, 0].double(), zeros, 0)
-        packed, zero = torch.ops.quantized.linear_prepack(quantized, bias), 2 ** (self.bits - 1)
-        multiply, step = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default, reach / (zero - 1)
-        return lambda rows: multiply(rows, step, zero, packed)
+
+        def make() -> Rounded:
+            if self.weight_bits == 4:
+                return rounded_to_four_bits(weight())
+            integers, steps = rounded(weight())
+            return integers.T.contiguous(), steps
+
+        integers, steps = kept(self.cache / name, make) if self.cache else make()
+        if self.weight_bits == 4:
+            return four_bit_product(integers, steps, bias)
+        return eight_bit_product(integers, steps, bias, reach, self.bits)
 
     def product_of_units(self, name: str, weight: Weight, width: int, bias: torch.Tensor | None = None) -> Product:
         """As `product`, after a root-mean-square norm, for the rows that `units` gives. It changes the weight."""

@@ -5,8 +5,7 @@ are part of the weights, and the vectors stay `spread` from the first layer to t
 """
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Any
 
@@ -15,8 +14,9 @@ from torch.nn.functional import scaled_dot_product_attention, silu
 
 from vistdesk.inference.runtime.adapters import Adapter, adapted
 from vistdesk.inference.runtime.checkpoint import Checkpoint
-from vistdesk.inference.runtime.int8 import HADAMARD, spread, spread_columns
-from vistdesk.inference.runtime.kernels import Kernel, Product, bounded, units
+from vistdesk.inference.runtime.kernels import Kernel, bounded, units
+from vistdesk.inference.runtime.onnx_products import Product
+from vistdesk.inference.runtime.rounding import HADAMARD, spread, spread_columns
 
 _SPARE_PLACES = 256
 _WORDS_AT_ONCE = 2**14
@@ -92,18 +92,19 @@ class Llama:
         if kernel.device.type != "cpu":
             self._embeddings = kernel.placed(self._embeddings, kernel.dtype)
 
+        exact = replace(kernel, weight_bits=8)
+
         def words(first: int) -> Product:
             def weight() -> torch.Tensor:
                 return spread(head.mapped("weight")[first : first + _WORDS_AT_ONCE] * body["norm.weight"])
 
-            return kernel.product_of_units(f"head.{first}", weight, config["hidden_size"])
+            return exact.product_of_units(f"head.{first}", weight, config["hidden_size"])
 
         def layer(index: int) -> _Layer:
             return _Layer(body, index, adapter or {}, kernel, self._heads + self._kv_heads, width)
 
-        with ThreadPoolExecutor(kernel.builders) as threads:
-            self._words = list(threads.map(words, range(0, len(self._embeddings), _WORDS_AT_ONCE)))
-            self._layers = list(threads.map(layer, range(count)))
+        self._words = kernel.built(words, range(0, len(self._embeddings), _WORDS_AT_ONCE))
+        self._layers = kernel.built(layer, range(count))
 
     def embed(self, tokens: torch.Tensor) -> torch.Tensor:
         return self._embeddings[tokens].float()

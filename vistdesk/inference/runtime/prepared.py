@@ -1,4 +1,4 @@
-"""Keep the int8 form of each matrix on disk, since making it takes most of the time of loading.
+"""Keep the integer form of each matrix on disk, since making it takes most of the time of loading.
 
 It lies in the Hugging Face cache beside the models that it is made of, and can be deleted at any time.
 """
@@ -12,14 +12,14 @@ from pathlib import Path
 
 import torch
 from huggingface_hub import constants
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
 
 from vistdesk import __version__
 
-_LAYOUT = 2
-"""Raise it with any change to how llama.py, vision.py or int8.py make a matrix."""
+_LAYOUT = 3
+"""Raise it with any change to how llama.py, vision.py, kernels.py or int8.py make a matrix."""
 _ROOM_TO_LEAVE = 3 * 10**9
-_HEADER = 8
-"""Bytes: a checksum, and the number of rows."""
 
 Rounded = tuple[torch.Tensor, torch.Tensor]
 
@@ -39,17 +39,17 @@ def folder_for(model: str, *revisions: str) -> Path:
 
 def kept(file: Path, make: Callable[[], Rounded]) -> Rounded:
     """A file that is missing, half-written or damaged is made again, and one that cannot be written is done without."""
-    with suppress(OSError), file.open("rb") as source:
-        source.readinto(content := bytearray(file.stat().st_size))
-        if len(content) > _HEADER and int.from_bytes(content[:4]) == zlib.crc32(memoryview(content)[4:]):
-            rows = int.from_bytes(content[4:_HEADER])
-            integers = torch.frombuffer(content, dtype=torch.int8, offset=_HEADER + 4 * rows)
-            steps = torch.frombuffer(content, dtype=torch.float32, count=rows, offset=_HEADER)
-            return integers.view(rows, -1), steps.view(rows, 1)
+    with suppress(OSError, SafetensorError, KeyError):
+        found = load_file(file)
+        if found["checksum"] == _checksum(found["integers"], found["steps"]):
+            return found["integers"], found["steps"]
     integers, steps = make()
-    with suppress(OSError):
+    with suppress(OSError, SafetensorError):
         file.parent.mkdir(parents=True, exist_ok=True)
         if shutil.disk_usage(file.parent).free > _ROOM_TO_LEAVE:
-            body = len(steps).to_bytes(4) + steps.numpy().tobytes() + integers.numpy().tobytes()
-            file.write_bytes(zlib.crc32(body).to_bytes(4) + body)
+            save_file({"integers": integers, "steps": steps, "checksum": _checksum(integers, steps)}, file)
     return integers, steps
+
+
+def _checksum(integers: torch.Tensor, steps: torch.Tensor) -> torch.Tensor:
+    return torch.tensor(zlib.crc32(integers.numpy().data, zlib.crc32(steps.numpy().data)))

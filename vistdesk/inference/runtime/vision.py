@@ -13,8 +13,10 @@ from PIL.Image import Image, Resampling
 from torch.nn.functional import gelu, scaled_dot_product_attention
 
 from vistdesk.inference.runtime.checkpoint import Checkpoint
-from vistdesk.inference.runtime.int8 import BLOCK, HADAMARD, spread, spread_columns
-from vistdesk.inference.runtime.kernels import Kernel, Product, bounded, units
+from vistdesk.inference.runtime.kernels import Kernel, bounded, units
+from vistdesk.inference.runtime.onnx_products import Product
+from vistdesk.inference.runtime.rounding import BLOCK, HADAMARD, spread, spread_columns
+from vistdesk.inference.runtime.threads import one_torch_thread
 
 _ROWS_AT_ONCE = 256
 """The wide values of so many patches fit a CPU's cache."""
@@ -23,14 +25,6 @@ _ROWS_AT_ONCE = 256
 def centred(weight: torch.Tensor) -> torch.Tensor:
     """A matrix whose columns are to be added to the vectors."""
     return spread_columns(weight - weight.mean(0))
-
-
-def _attended(queries: torch.Tensor, keys: torch.Tensor, values: torch.Tensor) -> torch.Tensor:
-    if queries.device.type == "cpu" and queries.dtype == torch.bfloat16 and queries.shape[1] > _ROWS_AT_ONCE:
-        # The fused kernel is half as fast.
-        heads = zip(queries * BLOCK**-0.5, keys.mT, values, strict=True)
-        return torch.stack([(query @ key).softmax(1) @ value for query, key, value in heads])
-    return scaled_dot_product_attention(queries[None], keys[None], values[None])[0]
 
 
 class _Layer:
@@ -65,19 +59,17 @@ class Tower:
         self._kernel, self._hadamard = kernel, kernel.placed(HADAMARD)
         epsilon, width = config.get("layer_norm_eps", 1e-6), config.get("hidden_size", 768)
         self._least = kernel.placed(torch.tensor(epsilon * width).sqrt())
-        with ThreadPoolExecutor(kernel.builders) as threads:
-            layers = (model.under(f"encoder.layers.{i}") for i in range(config.get("num_hidden_layers", 12)))
-            self._layers = list(threads.map(lambda layer: _Layer(layer, kernel), layers))
+        self._attend = kernel.attention(width // BLOCK)
+        count = config.get("num_hidden_layers", 12)
+        self._layers = kernel.built(lambda i: _Layer(model.under(f"encoder.layers.{i}"), kernel), range(count))
 
     def __call__(self, sequences: torch.Tensor) -> torch.Tensor:
         """From `centred` sequences of one length, which it changes, to their `units`."""
         count, length, width = sequences.shape
         vectors = sequences.view(-1, width)
         for layer in self._layers:
-            qkv = layer.qkv(units(vectors, self._least)).to(self._kernel.dtype)
-            heads = qkv.view(count, length, 3, -1, BLOCK).permute(2, 0, 3, 1, 4).reshape(3, -1, length, BLOCK)
-            mixed = _attended(*heads).view(count, -1, length, BLOCK).transpose(1, 2).reshape(vectors.shape)
-            rows, scale = bounded(mixed.float())
+            qkv = layer.qkv(units(vectors, self._least)).view(count, length, -1)
+            rows, scale = bounded(self._attend(qkv).reshape(vectors.shape))
             vectors.addcmul_(layer.out(rows), scale).add_(layer.out_bias)
             for part in torch.split(vectors, _ROWS_AT_ONCE if self._kernel.bits else len(vectors)):
                 wide = gelu(layer.up(units(part, self._least)), approximate="tanh")
@@ -121,6 +113,7 @@ class VisionEncoder:
             connector @ shift.repeat(count),
         )
 
+    @one_torch_thread()
     @torch.inference_mode()
     def encode(self, picture: Image) -> torch.Tensor:
         """The vectors that stand for an RGB picture in a prompt."""

@@ -1,11 +1,11 @@
 import pytest
 import torch
 
-from vistdesk.inference.runtime import int8
+from vistdesk.inference.runtime import rounding
 
 
 def multiply(rows, weight):
-    (a, a_steps), (b, b_steps) = int8.rounded(rows), int8.rounded(weight)
+    (a, a_steps), (b, b_steps) = rounding.rounded(rows), rounding.rounded(weight)
     return (a * a_steps) @ (b * b_steps).T
 
 
@@ -18,12 +18,12 @@ def test_an_outsized_value_costs_the_rest_of_its_row_little_precision():
     def error(turn):
         return float((multiply(turn(rows), turn(weight)) - exact).norm() / exact.norm())
 
-    assert error(int8.spread) < 0.25 < error(torch.clone)
+    assert error(rounding.spread) < 0.25 < error(torch.clone)
 
 
 @pytest.mark.parametrize("scale", [0, 1e-4, 1, 1e4])
 def test_the_product_is_within_two_percent_at_any_scale(scale):
     torch.manual_seed(0)
     rows, weight = torch.randn(5, 128) * scale, torch.randn(24, 128)
-    product = multiply(int8.spread(rows), int8.spread(weight))
+    product = multiply(rounding.spread(rows), rounding.spread(weight))
     assert (product - rows @ weight.T).norm() <= 0.02 * (rows @ weight.T).norm()
