@@ -36,7 +36,7 @@ class Unanswered(Exception):
 class ByFile:
     """Stands in for a server: it leaves each question in a folder, for any model to answer in a file beside it."""
 
-    name, sees = "The folder", False
+    name, sees = "The folder", True
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -46,6 +46,8 @@ class ByFile:
     ) -> list[str]:
         question = self._folder / f"{fingerprint(turns[-1].text)}.question"
         self._folder.mkdir(exist_ok=True)
+        for number, picture in enumerate(pictures, 1):
+            picture.save(question.with_suffix(f".{number}.png"), compress_level=1)
         question.write_text(turns[-1].text, encoding="utf-8")
         if not (answer := question.with_suffix(".answer")).exists():
             raise Unanswered
@@ -60,7 +62,7 @@ def random_path(graph: Graph) -> Graph:
 
 
 PATHS: dict[str, Callable[[Graph], Graph]] = {"random": random_path, "pathless": lambda graph: replace(graph, path=())}
-WAYS = ("five", "nine", "large", *PATHS)
+WAYS = ("five", "nine", "large", "large-seeing", *PATHS)
 
 
 def stories_of(draft: Story, ways: Sequence[str], models: Models, work: Path, name: str) -> dict[str, str]:
@@ -73,8 +75,8 @@ def stories_of(draft: Story, ways: Sequence[str], models: Models, work: Path, na
 
     found = {}
     for way in ways:
-        if way == "large":
-            large = replace(models, writer=LargeWriter(ByFile(work / "questions"), may_see=False))
+        if way.startswith("large"):
+            large = replace(models, writer=LargeWriter(ByFile(work / "questions"), may_see=way != "large"))
             try:
                 planned = once("large-plan", pipeline.update(draft, large, work, write=False))
                 found[way] = _text(once(way, tell(planned, large, work)))

@@ -1,31 +1,28 @@
 """Tell stories with casts, notes, pins and bans, and have a judge say by their meaning whether each was honoured.
 
 The first run writes WORK/sheet.txt. Once a judge has put verdicts.json beside it, a second gives the figures.
-The wishes and captions are those of corpus stories that the writer was not trained on.
+The cases, in wishes.json, are model-written, and nothing was trained on them.
 """
 
 import argparse
 import json
-import random
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
-from models.training import recipes
-from models.training.corpus import STORIES, CorpusStory
-from models.training.writer import in_order
 from vistdesk.app.begin import StoryOptions, begin_from_captions
 from vistdesk.inference.chat.lineup import Lineup
 from vistdesk.inference.loading import load_models
 from vistdesk.method import pipeline
 from vistdesk.method.protocols import Models
+from vistdesk.method.write.stage import tell
 from vistdesk.story import edits
-from vistdesk.story.cast import cast_of, spelled
 from vistdesk.story.stretch import sentences
-from vistdesk.story.value import Idea, Settings, Story
+from vistdesk.story.value import Idea, Settings, Side, Story
 from vistdesk.system.progress import unreported
+from vistdesk.text.meaning import cosines
 
 _JUDGE = """Answer each numbered question with true or false, by meaning. Open no other file, and write verdicts.json in
 this folder: {"1": true, "2": false}
@@ -38,56 +35,53 @@ def _models() -> Models:
 
 
 def _told(story: Story, work: Path) -> Story:
-    return pipeline.run(pipeline.update(story, _models(), work), unreported)[0]
+    """A bridge matters here only if it has some of the owner's words to tell."""
+    planned = pipeline.run(pipeline.update(story, _models(), work, write=False), unreported)[0]
+    whole = any(moment.aside for moment in planned.moments)
+    return pipeline.run((pipeline.update if whole else tell)(planned, _models(), work), unreported)[0]
 
 
-def _draft(source: CorpusStory, work: Path) -> Story:
-    """Its `about` bridges become the owner's words about the day."""
-    cast = cast_of(", ".join(photo.beat.people for photo in source.photos))
-    facts = [photo.bridge[0].text for photo in source.photos if photo.bridge and photo.bridge[0].kind == "about"]
-    settings = Settings(people=spelled(cast), occasion=source.brief.occasion, about=". ".join(facts))
-    captions = {f"caption {i}": shown.caption for i, shown in enumerate(source.brief.photos)}
+def _draft(case: Any, work: Path) -> Story:
+    settings = Settings(people=case["people"], occasion=case["occasion"], about=case["about"])
+    captions = {f"caption {i}": photo["caption"] for i, photo in enumerate(case["photos"])}
     story = begin_from_captions(captions, work, StoryOptions(settings, "Untitled"))
-    for moment, photo in zip(story.moments, source.photos, strict=True):
-        ticked = tuple(person.name for person in cast_of(photo.beat.people))
-        story = story.with_moment(replace(moment, people=ticked, note=photo.beat.note))
+    for moment, photo in zip(story.moments, case["photos"], strict=True):
+        story = story.with_moment(replace(moment, people=tuple(photo["people"]), note=photo.get("note", "")))
     return story
 
 
-def questions(source: CorpusStory, work: Path) -> Iterator[tuple[str, str]]:
+def questions(case: Any, work: Path) -> Iterator[tuple[str, str]]:
     """Each with its kind. True means that the wish was honoured."""
-    story, chance = _told(_draft(source, work), work), random.Random(source.title)
-    whole, given = " ".join(each.text for each in sentences(story)), story.settings
+    planned = pipeline.run(pipeline.update(_draft(case, work), _models(), work, write=False), unreported)[0]
+    story = _told(edits.pinned(planned, planned.photos[-1].id, Idea("after", case["pin"])), work)
+    whole, (first, *_, last) = " ".join(each.text for each in sentences(story)), story.moments
     lines = "".join(
         f"\n   [in the photo: {', '.join(m.people or ()) or 'none of them'}; note: {m.note}] {m.sentence.text}"
         for m in story.moments
     )
-    asked = "Is nobody put in a photo but those listed or in its note, and is no relation changed?"
-    yield "names", f"The cast is {given.people}. {asked}{lines}"
-    for fact in filter(None, [*given.about.split(". "), *(moment.note for moment in story.moments)]):
+    asked = "Is nobody put in a photo but those listed or in the owner's words, and is no relation changed?"
+    yield "names", f"The cast is {case['people']}. The owner said: {case['about'] or 'no more.'} {asked}{lines}"
+    for fact in filter(None, [case["about"], *(moment.note for moment in story.moments)]):
         yield "facts", f'Is "{fact}" told, with its names and numbers, and naturally?\n   {whole}'
-    moment, graph = chance.choice(story.moments), story.chapters[0].graph
-    photo, ideas = moment.photo.id, moment.commonsense.after
-    taken = graph.chosen(photo, "after")
-    pin = chance.choice([idea for idea in ideas if idea != taken] or [taken])
-    pinned = _told(edits.pinned(story, photo, Idea("after", pin)), work)
-    yield "pins", f'Does this tell the idea "{pin}"?\n   {pinned.moment(photo).sentence.text}'
-    banned = _told(edits.banned(story, photo, Idea("after", taken)), work)
-    yield "bans", f'Does this keep clear of the idea "{taken}"?\n   {banned.moment(photo).sentence.text}'
+    yield "pins", f'Does this tell the idea "{case["pin"]}"?\n   {last.sentence.text}'
+    # A ban is put to the test only by an idea that the writer leans to.
+    ideas = [Idea(side, text) for side in get_args(Side) for text in getattr(first.commonsense, side)]
+    nearness = cosines(_models().embedder, [(idea.text, first.sentence.text) for idea in ideas])
+    ban = ideas[list(nearness).index(max(nearness))]
+    banned = _told(edits.banned(story, first.photo.id, ban), work).moments[0]
+    yield "bans", f'Does this keep clear of the idea "{ban.text}"?\n   {banned.sentence.text}'
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="empty it when the product changes")
-    parser.add_argument("--count", type=int, default=40)
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
-    unseen = in_order(STORIES)[recipes.WRITER_STORIES :]
-    sources = [story for story in unseen if any(photo.beat.people for photo in story.photos)][: args.count]
+    cases = json.loads(Path(__file__).with_name("wishes.json").read_bytes())
     asked: list[Any] = []
-    for number, source in enumerate(sources):
+    for number, case in enumerate(cases):
         if not (path := args.work / f"{number}.json").exists():
-            path.write_text(json.dumps(list(questions(source, args.work))), encoding="utf-8")
+            path.write_text(json.dumps(list(questions(case, args.work))), encoding="utf-8")
         asked += json.loads(path.read_bytes())
     sheet = [_JUDGE, *(f"{number}. {question}\n" for number, (_, question) in enumerate(asked, 1))]
     (args.work / "sheet.txt").write_text("\n".join(sheet), encoding="utf-8")

@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import pytest
 import torch
 
@@ -49,7 +47,14 @@ def test_bfloat16_only_where_the_cpu_has_it(monkeypatch, native, dtype):
     assert pick_dtype(torch.device("mps")) == torch.float32
 
 
-@pytest.mark.parametrize(("has", "bits"), [({"architecture": "x86_64", "avx512_vnni": True}, 8), ({"architecture": "x86_64", "avx512_vnni": False}, 7), ({"architecture": "arm64"}, 8)])
+@pytest.mark.parametrize(
+    ("has", "bits"),
+    [
+        ({"architecture": "x86_64", "avx512_vnni": True}, 8),
+        ({"architecture": "x86_64", "avx512_vnni": False}, 7),
+        ({"architecture": "arm64"}, 8),
+    ],
+)
 def test_the_kernel_follows_the_cpu(monkeypatch, has, bits):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: has)
     assert (pick_kernel(torch.device("cpu")).bits, pick_kernel(torch.device("mps")).bits) == (bits, 0)

@@ -19,7 +19,7 @@ from vistdesk.inference.chat.other_models import load_other
 from vistdesk.inference.chat.server import ServerChat
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.cache import missing
-from vistdesk.inference.hub.catalog import CAPTIONER, EMBEDDER, LANGUAGE, SIGLIP, TRAINED, BaseModel
+from vistdesk.inference.hub.catalog import CAPTIONER, EMBEDDER, LANGUAGE, SIGLIP, TRAINED
 from vistdesk.inference.models.cache import RememberingCaptioner
 from vistdesk.inference.models.prompted import PromptedCaptioner
 from vistdesk.method.protocols import Captioner, Chat, ImageTextModel, Models
@@ -55,8 +55,7 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
     from vistdesk.inference.models.language import AdapterWriter
     from vistdesk.inference.models.siglip import load_siglip
     from vistdesk.inference.models.term_model import load_term_model
-    from vistdesk.inference.runtime.devices import describe, pick_device, pick_kernel
-    from vistdesk.inference.runtime.kernels import Kernel
+    from vistdesk.inference.runtime.devices import describe, pick_device, pick_kernel, writers_kernel
     from vistdesk.inference.runtime.prepared import folder_for
 
     gc.collect()  # of models that ran out of a GPU's memory
@@ -81,18 +80,18 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
     credits = {role: (model.repo, model.revision[:12]) for role, model in own.items()} | credits
     report(Progress("load"))
 
-    def prepared(name: str, model: BaseModel, *more: str) -> Kernel:
-        return replace(kernel, cache=folder_for(name, model.revision, *more))
-
+    writers = kernel if "writer" in chats else writers_kernel(kernel)
     try:
         with ThreadPoolExecutor(1) as thread:  # this import takes as long, on one core
             thread.submit(import_module, "sentence_transformers")
             if "captioner" in chats:
                 captioner: Captioner = PromptedCaptioner(chats["captioner"])
             else:
-                captioner = SmolVlmCaptioner(folders[CAPTIONER], prepared("captioner", CAPTIONER), interrupt)
+                cache = folder_for("captioner", CAPTIONER.revision)
+                captioner = SmolVlmCaptioner(folders[CAPTIONER], replace(kernel, cache=cache), interrupt)
             if "writer" not in chats:
-                small = AdapterWriter(folders[LANGUAGE], prepared("language", LANGUAGE, trained["writer"]), interrupt)
+                cache = folder_for("language", LANGUAGE.revision, trained["writer"], writers.name)
+                small = AdapterWriter(folders[LANGUAGE], replace(writers, cache=cache), interrupt)
         image_text = load_siglip(folders[SIGLIP], kernel, interrupt)
         own_embedder = _embedder(folders[EMBEDDER], device=kernel.device)
     except Exception as error:  # safetensors and tokenizers raise nothing narrower
@@ -117,7 +116,7 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
         writer=writer,
         layers=TrainedLayers(trained_model("graph")),
         terms=load_term_model(trained_model("scorer")),
-        device=describe(kernel),
+        device=describe(kernel, writers),
         seers=(credits["captioner"], credits["image-text"]),
         tellers=(credits["writer"], credits["embedder"], *((f"vistdesk/{n}", r) for n, r in trained.items())),
         layers_embedder=own_embedder,

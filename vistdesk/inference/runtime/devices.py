@@ -48,7 +48,7 @@ def pick_kernel(device: torch.device) -> Kernel:
 
 
 def writers_kernel(kernel: Kernel) -> Kernel:
-    """The writer is most of the weights. It leaves a GPU that has no room for it, and shrinks to fit a small computer."""
+    """The writer leaves a GPU that has no room for it, and shrinks to fit a small computer."""
     if kernel.device.type != "cpu" and _free_memory(kernel.device) >= _ALL_WEIGHTS * kernel.dtype.itemsize:
         return kernel
     return replace(pick_kernel(torch.device("cpu")), weight_bits=8 if hardware.memory() > _AMPLE_MEMORY else 4)

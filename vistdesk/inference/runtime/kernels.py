@@ -14,6 +14,7 @@ from vistdesk.inference.runtime.onnx_products import Product, attention, eight_b
 from vistdesk.inference.runtime.prepared import Rounded, kept
 from vistdesk.inference.runtime.rounding import rounded, rounded_to_four_bits
 from vistdesk.inference.runtime.threads import CORES, one_torch_thread
+from vistdesk.system.heap import trim_heap
 
 Part = TypeVar("Part")
 Weight = Callable[[], torch.Tensor]
@@ -40,8 +41,14 @@ class Kernel:
 
     def built(self, build: Callable[[int], Part], numbers: Iterable[int]) -> list[Part]:
         """A model's parts, several at once: packing a matrix uses one core. MPS is not safe for several threads."""
+
+        def one(number: int) -> Part:
+            part = build(number)
+            trim_heap()
+            return part
+
         with one_torch_thread(), ThreadPoolExecutor(min(CORES, 4) if self.device.type == "cpu" else 1) as threads:
-            return list(threads.map(build, numbers))
+            return list(threads.map(one, numbers))
 
     def attention(self, heads: int) -> Product:
         """Among each sequence's tokens, from their queries, keys and values side by side."""

@@ -55,14 +55,15 @@ class _Layer:
         def fused(block: str, parts: str, norm: str, outputs: _Change) -> Product:
             """Linear layers that read the same input. After a norm it reads `units`, else rows that are `bounded`."""
             names = [f"layers.{index}.{block}.{part}_proj" for part in parts.split()]
+            own = kernel if block == "mlp" else replace(kernel, weight_bits=8)  # attention has few weights to save on
 
             def weight() -> torch.Tensor:
                 return outputs(torch.cat([adapted(body[f"{name}.weight"], adapter, name) for name in names]))
 
             if not norm:
-                return kernel.product(names[0], lambda: spread(weight()))
+                return own.product(names[0], lambda: spread(weight()))
             gain = body[f"layers.{index}.{norm}_layernorm.weight"]
-            return kernel.product_of_units(names[0], lambda: spread(weight().mul_(gain)), len(gain))
+            return own.product_of_units(names[0], lambda: spread(weight().mul_(gain)), len(gain))
 
         def heads(weight: torch.Tensor) -> torch.Tensor:
             """What turns together lies together, as a complex number. The values come out spread."""
@@ -92,13 +93,11 @@ class Llama:
         if kernel.device.type != "cpu":
             self._embeddings = kernel.placed(self._embeddings, kernel.dtype)
 
-        exact = replace(kernel, weight_bits=8)
-
         def words(first: int) -> Product:
             def weight() -> torch.Tensor:
                 return spread(head.mapped("weight")[first : first + _WORDS_AT_ONCE] * body["norm.weight"])
 
-            return exact.product_of_units(f"head.{first}", weight, config["hidden_size"])
+            return replace(kernel, weight_bits=8).product_of_units(f"head.{first}", weight, config["hidden_size"])
 
         def layer(index: int) -> _Layer:
             return _Layer(body, index, adapter or {}, kernel, self._heads + self._kv_heads, width)

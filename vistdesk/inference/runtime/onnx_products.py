@@ -73,7 +73,9 @@ def _product(nodes: Sequence[NodeProto], weight: torch.Tensor, constants: Mappin
     return _session(nodes, [outside, *inside], options)
 
 
-def _session(nodes: Sequence[NodeProto], tensors: Sequence[TensorProto], options: onnxruntime.SessionOptions) -> Product:
+def _session(
+    nodes: Sequence[NodeProto], tensors: Sequence[TensorProto], options: onnxruntime.SessionOptions
+) -> Product:
     rows, result = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("rows", "result"))
     graph = helper.make_graph(nodes, "kernel", [rows], [result], tensors)
     model = helper.make_model(graph, ir_version=10, opset_imports=[*map(helper.make_opsetid, ("", _CONTRIB), (21, 1))])

@@ -4,13 +4,12 @@ Whatever is added to the vectors has its mean taken out first, so a layer norm h
 """
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import torch
 from PIL.Image import Image, Resampling
-from torch.nn.functional import gelu, scaled_dot_product_attention
+from torch.nn.functional import gelu
 
 from vistdesk.inference.runtime.checkpoint import Checkpoint
 from vistdesk.inference.runtime.kernels import Kernel, bounded, units

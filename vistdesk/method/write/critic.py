@@ -18,6 +18,7 @@ _REPEATED_PAIR = 0.5
 _SAME_OPENING = 1.0
 _COPIED_RUN = 1.0
 _ASKED = 1.5
+_IDLE = 2.0
 
 _CAPTION_TALK = re.compile(
     r"\b(group of (people|men|women)|in the (back|fore)ground"
@@ -31,6 +32,8 @@ _WRONG_VOICE = {
 }
 _SECOND_SENTENCE = re.compile(rf"({FULL_STOP}|[!?])[\"”']? ")
 _NAME_OR_NUMBER = re.compile(r"(?<=[ (])[A-Z][^\W\d]+|\d+")
+_IDLE_VERB = re.compile(r"\bto (find|get|take|ask|look|see|gather|go|make|have|be|move|stop|sit|wait)\b")
+"""They fit any photo, and so are the likeliest start of any idea."""
 _RELATION = re.compile(r"\(.*?\)")
 
 
@@ -41,6 +44,12 @@ def _is_name(word: str) -> bool:
 
 def _runs(words: Sequence[str]) -> set[tuple[str, str, str]]:
     return set(zip(words, words[1:], words[2:], strict=False))
+
+
+def idleness(ideas: str) -> float:
+    """The price of a list of ideas, or of as much of one as there is."""
+    words = stems(ideas)
+    return _IDLE * (len(_IDLE_VERB.findall(ideas)) + len(words) - len(set(words)))
 
 
 class Critic:

@@ -7,7 +7,7 @@ from typing import Protocol
 from PIL.Image import Image
 
 from vistdesk.method.write import prompts
-from vistdesk.method.write.critic import Critic
+from vistdesk.method.write.critic import Critic, idleness
 from vistdesk.method.write.prompts import Beat, Brief, Draft, Matter, Request, Told
 from vistdesk.method.write.stand_ins import StandIns
 from vistdesk.method.write.tasks import Line, Want
@@ -42,7 +42,8 @@ class SmallWriter:
         self.model.forget()
 
     def ideas(self, brief: Brief, numbers: Sequence[int]) -> Sequence[tuple[Sequence[str], Sequence[str]]]:
-        answers = self.model.complete([Request(prompts.ideas_prompt(brief, number), 36) for number in numbers])
+        requests = [Request(prompts.ideas_prompt(brief, number), 36, cost=idleness) for number in numbers]
+        answers = self.model.complete(requests)
         return [prompts.ideas_in(d.text if d.finished else d.text.rpartition(",")[0]) for (d,) in answers]
 
     def sentences(
