@@ -32,7 +32,7 @@ _WRONG_VOICE = {
 }
 _SECOND_SENTENCE = re.compile(rf"({FULL_STOP}|[!?])[\"”']? ")
 _NAME_OR_NUMBER = re.compile(r"(?<=[ (])[A-Z][^\W\d]+|\d+")
-_IDLE_VERB = re.compile(r"\bto (find|get|take|ask|look|see|gather|go|make|have|be|move|stop|sit|wait)\b")
+_IDLE_VERB = re.compile(r"\bto (find|get|take|keep|look|walk|go|sit|ask|see|gather|move|stop|wait)\b")
 """They fit any photo, and so are the likeliest start of any idea."""
 _RELATION = re.compile(r"\(.*?\)")
 
