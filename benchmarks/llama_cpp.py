@@ -1,4 +1,4 @@
-"""Give llama.cpp a SmolLM2 at eight bits a weight, and time its decoding.
+"""Give llama.cpp a SmolLM2 or SmolLM3 at eight bits a weight, and time its decoding.
 
 python -m benchmarks.llama_cpp MODEL_FOLDER FILE.gguf    makes a file that llama-server can serve
 """
@@ -18,7 +18,7 @@ from vistdesk.method.write.small import DRAFTS
 
 def write_gguf(folder: Path, path: Path) -> None:
     config, tokenizer = (json.loads((folder / name).read_bytes()) for name in ("config.json", "tokenizer.json"))
-    writer = gguf.GGUFWriter(path, "llama")
+    writer = gguf.GGUFWriter(path, config["model_type"])
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -27,18 +27,20 @@ def write_gguf(folder: Path, path: Path) -> None:
     writer.add_head_count_kv(config["num_key_value_heads"])
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    tokens, special = tokenizer["model"]["vocab"], {token["id"] for token in tokenizer["added_tokens"]}
+    added = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    tokens, special = tokenizer["model"]["vocab"] | added, set(added.values())
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre("smollm" if config["model_type"] == "llama" else "llama-bpe")
     writer.add_token_list(sorted(tokens, key=tokens.get))
     writer.add_token_types(
         [gguf.TokenType.CONTROL if i in special else gguf.TokenType.NORMAL for i in range(len(tokens))]
     )
     gguf.SpecialVocab(folder, load_merges=True).add_to_gguf(writer)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for name, tensor in load_file(folder / "model.safetensors").items():
+    half = config["hidden_size"] // config["num_attention_heads"] // 2
+    for name, tensor in (item for shard in folder.glob("*.safetensors") for item in load_file(shard).items()):
         if "q_proj" in name or "k_proj" in name:  # llama.cpp turns neighbouring values together
-            tensor = tensor.view(-1, 2, 32, tensor.shape[1]).transpose(1, 2).reshape(tensor.shape)
+            tensor = tensor.view(-1, 2, half, tensor.shape[1]).transpose(1, 2).reshape(tensor.shape)
         kind = gguf.GGMLQuantizationType.Q8_0 if tensor.dim() == 2 else gguf.GGMLQuantizationType.F32
         writer.add_tensor(
             names.get_name(name, (".weight",)), gguf.quantize(tensor.float().numpy(), kind), raw_dtype=kind

@@ -1,11 +1,14 @@
 """Time a story at every length beside its yardsticks, each in a fresh process.
 
-(a) is stock transformers captioning the photos, (b) our pipeline in float32, (c) llama.cpp decoding with our base
-model, and (d) the floor that this machine sets.
+(a) is stock transformers captioning the photos, (b) our pipeline on a computer of 8 GB and beside a busy program,
+(c) llama.cpp decoding with our base model, and (d) the floor that this machine sets.
 """
 
 import argparse
 import multiprocessing
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -29,15 +32,16 @@ from vistdesk.inference.hub.catalog import CAPTIONER, LANGUAGE, BaseModel
 from vistdesk.inference.loading import load_models
 from vistdesk.inference.models.language import AdapterWriter
 from vistdesk.inference.runtime import devices
-from vistdesk.inference.runtime.kernels import Kernel
 from vistdesk.inference.runtime.llama import Llama, Memory, Pass
+from vistdesk.inference.runtime.prepared import prepared_folder
 from vistdesk.story import stretch
 from vistdesk.story.value import new_story
+from vistdesk.system import hardware
 from vistdesk.system.progress import Progress
 
 _SMALLEST = "HuggingFaceTB/SmolVLM-256M-Instruct"
 """The yardstick is half the size of our captioner."""
-_TOKENS = 64
+_TOKENS = 16
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class Result:
         return sum(self.seconds.values()) - self.seconds["load"]
 
 
-def ours(album: Path, float32: bool = False) -> Result:
+def ours(album: Path, small: bool = False) -> Result:
     peaks: dict[str, float] = {}
     stages, passes, run = ["load"], [], Llama.run
 
@@ -67,8 +71,8 @@ def ours(album: Path, float32: bool = False) -> Result:
         return run(model, batch)
 
     patch.object(Llama, "run", counted).start()
-    if float32:
-        patch.object(devices, "pick_kernel", Kernel).start()
+    if small:
+        patch.object(hardware, "memory", lambda: 8 * 10**9).start()
     engine = Engine(Lineup(), load_models, print)
     with staging_folder() as copies:
         started = time.perf_counter()
@@ -79,9 +83,7 @@ def ours(album: Path, float32: bool = False) -> Result:
     for length in range(len(story.moments), stretch.length_range(story)[1] + 1):
         stretch.sentences(stretch.stretched(story, length))
     seconds |= {"read and stretch": reading + time.perf_counter() - started}
-    return Result(
-        f"{'(b) ' * float32}vistdesk on {engine.device}", seconds, peaks | {stages[-1]: peak_gigabytes()}, passes
-    )
+    return Result(f"vistdesk on {engine.device}", seconds, peaks | {stages[-1]: peak_gigabytes()}, passes)
 
 
 def stock(album: Path, captioner: BaseModel) -> Result:
@@ -122,6 +124,14 @@ def _alone(measure: Callable[[], Any]) -> Any:
         return process.submit(measure).result()
 
 
+def _beside_a_busy_program(measure: Callable[[], Any]) -> Any:
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as busy:
+        try:
+            return _alone(measure)
+        finally:
+            busy.kill()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("album", type=Path, help="a folder of five photos")
@@ -129,11 +139,15 @@ def main() -> None:
     parser.add_argument("--llama-cpp", type=Path, metavar="FOLDER", help="that holds llama-batched-bench")
     args = parser.parse_args()
     smallest = pin(_SMALLEST, [file.name for file in CAPTIONER.files])
-    measures = [partial(ours, args.album), *(partial(stock, args.album, model) for model in (smallest, CAPTIONER))]
+    measures = [partial(ours, args.album), partial(stock, args.album, smallest)]
     rounds = [[*map(_alone, measures)] for _ in range(args.runs)]
     results = [sorted(runs, key=lambda run: run.total)[len(runs) // 2] for runs in zip(*rounds, strict=True)]
     told = results[0]
-    for result in [*results, _alone(partial(ours, args.album, float32=True))]:
+    busy = _beside_a_busy_program(measures[0])
+    print(f"(b) Beside one busy program: {busy.total:.1f} s, {busy.total / told.total:.2f} times as long", flush=True)
+    with patch.dict(os.environ, HF_ASSETS_CACHE=str(prepared_folder().with_name("vistdesk-benchmark"))):
+        results.append(_alone(partial(ours, args.album, small=True)))
+    for result in results:
         print(f"{result.name}: {result.total:.1f} s after loading. Ours takes {told.total / result.total:.2f} of that")
         for stage, seconds in result.seconds.items():
             print(
