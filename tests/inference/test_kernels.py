@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 import torch
 
-from tests.inference.tiny import CPU, FLOAT32
+from tests.inference.tiny import CPU, FLOAT32, error
 from vistdesk.inference.runtime.devices import pick_kernel
-from vistdesk.inference.runtime.kernels import bounded
+from vistdesk.inference.runtime.kernels import Norm
 from vistdesk.inference.runtime.threads import one_torch_thread
 
 
@@ -19,11 +19,20 @@ def test_this_cpus_product_is_close_and_no_row_depends_on_another(tmp_path, weig
     rows, weight = torch.randn(4, width) * torch.tensor([[1], [1e4], [1e-4], [0]]), torch.randn(96, width)
     weight[5] = 0
     kernel = replace(pick_kernel(CPU), weight_bits=weight_bits, cache=tmp_path)
-    product, exact, (scaled, largest) = kernel.product("a", lambda: weight), rows @ weight.T, bounded(rows)
-    assert ((product(scaled) * largest - exact).norm(dim=1) <= tolerance * exact.norm(dim=1)).all()
-    torch.testing.assert_close(product(scaled[:1]), product(scaled)[:1])
-    from_the_cache = kernel.product("a", lambda: pytest.fail("made again"), bias := torch.randn(96))
-    torch.testing.assert_close(from_the_cache(scaled), product(scaled) + bias)
+    product, exact = kernel.linear("a", lambda: weight), rows @ weight.T
+    assert ((product(rows) - exact).norm(dim=1) <= tolerance * exact.norm(dim=1)).all()
+    torch.testing.assert_close(product(rows[:1]), product(rows)[:1])
+    from_the_cache = kernel.linear("a", lambda: pytest.fail("made again"), bias := torch.randn(96))
+    torch.testing.assert_close(from_the_cache(rows), product(rows) + bias)
+
+
+def test_a_huge_value_that_a_norm_damps_costs_the_others_no_precision():
+    torch.manual_seed(0)
+    rows, weight, gain = torch.randn(4, 128), torch.randn(96, 128), torch.full([128], 50.0)
+    rows[:, 0], gain[0] = 500, 0.01
+    norm = Norm(gain, torch.zeros(128), 1e-6)
+    ours, exact = (kernel.linear("", lambda: weight, after=norm)(rows) for kernel in (pick_kernel(CPU), FLOAT32))
+    assert error(ours, exact) < 0.06
 
 
 def test_the_largest_rows_and_weights_do_not_overflow():

@@ -84,6 +84,8 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
     try:
         with ThreadPoolExecutor(1) as thread:  # this import takes as long, on one core
             thread.submit(import_module, "sentence_transformers")
+            image_text = load_siglip(folders[SIGLIP], kernel, interrupt)
+            image_text.prepare()
             if "captioner" in chats:
                 captioner: Captioner = PromptedCaptioner(chats["captioner"])
             else:
@@ -92,7 +94,6 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
             if "writer" not in chats:
                 cache = folder_for("language", LANGUAGE.revision, trained["writer"], writers.name)
                 small = AdapterWriter(folders[LANGUAGE], replace(writers, cache=cache), interrupt)
-        image_text = load_siglip(folders[SIGLIP], kernel, interrupt)
         own_embedder = _embedder(folders[EMBEDDER], device=kernel.device)
     except Exception as error:  # safetensors and tokenizers raise nothing narrower
         if is_out_of_memory(error):

@@ -4,9 +4,7 @@ from typing import Any
 
 import torch
 
-from vistdesk.inference.runtime.kernels import Kernel, bounded
-from vistdesk.inference.runtime.onnx_products import Product
-from vistdesk.inference.runtime.rounding import spread
+from vistdesk.inference.runtime.kernels import Kernel
 
 
 def freeze_in_integers(model: Any, kernel: Kernel, frozen_layers: int) -> None:
@@ -20,27 +18,22 @@ def freeze_in_integers(model: Any, kernel: Kernel, frozen_layers: int) -> None:
     model.float()
 
 
-def _multiplied(rows: torch.Tensor, product: Product) -> torch.Tensor:
-    small, scale = bounded(spread(rows))
-    return product(small).mul_(scale)
-
-
 class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, rows: torch.Tensor, layer: "_FrozenLinear") -> torch.Tensor:
         ctx.layer = layer
-        return _multiplied(rows, layer.forwards)
+        return layer.forwards(rows.detach())
 
     @staticmethod
     def backward(ctx: Any, *gradients: torch.Tensor) -> tuple[torch.Tensor, None]:
-        return _multiplied(gradients[0], ctx.layer.backwards), None
+        return ctx.layer.backwards(gradients[0]), None
 
 
 class _FrozenLinear(torch.nn.Module):
     def __init__(self, weight: torch.Tensor, kernel: Kernel, *, backwards: bool) -> None:
         super().__init__()
-        self.forwards = kernel.product("", lambda: spread(weight.float()))
-        self.backwards = kernel.product("", lambda: spread(weight.T.contiguous().float())) if backwards else None
+        self.forwards = kernel.linear("", weight.float)
+        self.backwards = kernel.linear("", lambda: weight.T.contiguous().float()) if backwards else None
 
     def forward(self, rows: torch.Tensor) -> Any:
         return _Product.apply(rows[0], self)[None]  # type: ignore[no-untyped-call]

@@ -22,6 +22,7 @@ from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import ADAPTER_WEIGHTS, LANGUAGE
 from vistdesk.inference.models.language import language_vocabulary
 from vistdesk.inference.runtime.devices import pick_device, pick_kernel
+from vistdesk.inference.runtime.threads import one_torch_thread
 
 _CHECKPOINT_EVERY = 5
 
@@ -29,6 +30,7 @@ Step = Sequence[Lesson]
 """The lessons behind one update, which are one forward pass."""
 
 
+@one_torch_thread()
 def train(
     recipe: AdapterRecipe,
     steps: Sequence[Step],

@@ -16,9 +16,9 @@ from vistdesk.inference.models.phrases import shipped_phrases
 from vistdesk.inference.runtime.checkpoint import Checkpoint
 from vistdesk.inference.runtime.kernels import Kernel
 from vistdesk.inference.runtime.prepared import folder_for
-from vistdesk.inference.runtime.rounding import BLOCK, HADAMARD, spread
+from vistdesk.inference.runtime.rounding import BLOCK
 from vistdesk.inference.runtime.threads import one_torch_thread
-from vistdesk.inference.runtime.vision import PictureTower, Tower, centred
+from vistdesk.inference.runtime.vision import PictureTower, Tower
 from vistdesk.inference.runtime.vocabulary import Vocabulary
 from vistdesk.text.meaning import Vectors
 
@@ -44,15 +44,19 @@ class Siglip:
         made = iter(self._texts([text for text in texts if text not in self._shipped]))
         return np.stack([self._shipped[text] if text in self._shipped else next(made) for text in texts])
 
+    def prepare(self) -> None:
+        """Load both sides now. The tokenizer briefly takes 0.3 GB, which is best spent before the writer is loaded."""
+        _ = self._text_side, self._photo_side
+
     @cached_property
     def _photo_side(self) -> "_PhotoSide":
-        # In integers, a photo's vector has a cosine of only 0.95 with the true one.
-        return _PhotoSide(self._checkpoint, replace(self._kernel, bits=0))
+        return _PhotoSide(self._checkpoint, self._kernel)
 
     @cached_property
     def _text_side(self) -> "_TextSide":
         return _TextSide(self._checkpoint, self._kernel)
 
+    @one_torch_thread()
     @torch.inference_mode()
     def _each(self, side: Callable[..., torch.Tensor], inputs: Sequence[object]) -> list[Vectors]:
         vectors: list[Vectors] = []
@@ -88,11 +92,6 @@ class _Floats:
     def linear(self, name: str, rows: torch.Tensor) -> torch.Tensor:
         return linear(rows, self[f"{name}.weight"], self[f"{name}.bias"])
 
-    def normed(self, name: str, units: torch.Tensor) -> torch.Tensor:
-        """Finish the layer norm that a tower's `units` began."""
-        plain: torch.Tensor = spread(units.contiguous(), self._kernel.placed(HADAMARD)) * units.shape[-1] ** 0.5
-        return plain * self[f"{name}.weight"] + self[f"{name}.bias"]
-
 
 class _PhotoSide:
     def __init__(self, checkpoint: Checkpoint, kernel: Kernel) -> None:
@@ -103,7 +102,7 @@ class _PhotoSide:
     def __call__(self, pictures: Sequence[Image]) -> torch.Tensor:
         """One learnt query attends to the patches. It is moved past the keys' matrix, so that no key is made."""
         end = self._end
-        patches = end.normed("post_layernorm", self._tower(pictures))
+        patches = self._tower(pictures)
         width = patches.shape[-1]
         to_query, to_key, to_value = end["head.attention.in_proj_weight"].view(3, -1, BLOCK, width)
         query_bias, _, value_bias = end["head.attention.in_proj_bias"].view(3, -1, BLOCK)
@@ -118,17 +117,16 @@ class _PhotoSide:
 class _TextSide:
     def __init__(self, checkpoint: Checkpoint, kernel: Kernel) -> None:
         self._model, self._kernel = checkpoint.under("text_model"), kernel
-        self._tower = Tower(self._model, checkpoint.config["text_config"], kernel)
+        self._tower = Tower(self._model, checkpoint.config["text_config"], kernel, "final_layer_norm")
         self._places = self._model["embeddings.position_embedding.weight"]
         self._tokenizer = Vocabulary(checkpoint.folder, "<eos>", markup=False)
         self._end = _Floats(self._model, kernel)
 
-    @one_torch_thread()
     def __call__(self, texts: Sequence[str]) -> torch.Tensor:
         """As it was trained: in lower case, padded to its full length, and read at the last place."""
         length, width = self._places.shape
         rows = [[*self._tokenizer.encode(text.lower())[: length - 1], self._tokenizer.end] for text in texts]
         tokens = [token for row in rows for token in row + [_PAD] * (length - len(row))]
         vectors = self._model.mapped("embeddings.token_embedding.weight")[tokens] + self._places.repeat(len(texts), 1)
-        states = self._tower(self._kernel.placed(centred(vectors.T).T.contiguous()).view(-1, length, width))
-        return self._end.linear("head", self._end.normed("final_layer_norm", states[:, -1]))
+        states = self._tower(self._kernel.placed(vectors).view(-1, length, width))
+        return self._end.linear("head", states[:, -1])

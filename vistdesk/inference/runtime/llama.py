@@ -13,9 +13,9 @@ import torch
 from torch.nn.functional import scaled_dot_product_attention, silu
 
 from vistdesk.inference.runtime.adapters import Adapter, adapted
+from vistdesk.inference.runtime.chains import Product
 from vistdesk.inference.runtime.checkpoint import Checkpoint
-from vistdesk.inference.runtime.kernels import Kernel, bounded, units
-from vistdesk.inference.runtime.onnx_products import Product
+from vistdesk.inference.runtime.kernels import Kernel, units
 from vistdesk.inference.runtime.rounding import HADAMARD, spread, spread_columns
 
 _SPARE_PLACES = 256
@@ -53,7 +53,7 @@ class _Layer:
         """The first `turned` heads are the queries and keys, and each head is `width` wide."""
 
         def fused(block: str, parts: str, norm: str, outputs: _Change) -> Product:
-            """Linear layers that read the same input. After a norm it reads `units`, else rows that are `bounded`."""
+            """Linear layers that read the same input. After a norm it reads `units`."""
             names = [f"layers.{index}.{block}.{part}_proj" for part in parts.split()]
             own = kernel if block == "mlp" else replace(kernel, weight_bits=8)  # attention has few weights to save on
 
@@ -61,14 +61,14 @@ class _Layer:
                 return outputs(torch.cat([adapted(body[f"{name}.weight"], adapter, name) for name in names]))
 
             if not norm:
-                return own.product(names[0], lambda: spread(weight()))
+                return own.linear(names[0], weight)
             gain = body[f"layers.{index}.{norm}_layernorm.weight"]
             return own.product_of_units(names[0], lambda: spread(weight().mul_(gain)), len(gain))
 
         def heads(weight: torch.Tensor) -> torch.Tensor:
-            """What turns together lies together, as a complex number. The values come out spread."""
+            """What turns together lies together, as a complex number."""
             paired = weight[: turned * width].view(turned, 2, width // 2, -1).transpose(1, 2)
-            return torch.cat([paired.flatten(0, 2), spread_columns(weight[turned * width :])])
+            return torch.cat([paired.flatten(0, 2), weight[turned * width :]])
 
         self.qkv, self.out = fused("self_attn", "q k v", "input", heads), fused("self_attn", "o", "", spread_columns)
         self.gate_up = fused("mlp", "gate up", "post_attention", lambda weight: weight)
@@ -79,7 +79,7 @@ class Llama:
     def __init__(
         self, config: Any, body: Checkpoint, head: Checkpoint, kernel: Kernel, adapter: Adapter | None = None
     ) -> None:
-        """`head` is the layer that gives the logits. An attention head must be a whole number of blocks wide."""
+        """`head` is the layer that gives the logits."""
         self.device, self._dtype = kernel.device, kernel.dtype
         self._heads, self._kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
         self._width = width = config.get("head_dim") or config["hidden_size"] // self._heads
@@ -131,11 +131,9 @@ class Llama:
                 mixed = attentions[0](index, qkv)
             else:
                 mixed = torch.cat([attend(index, qkv[span]) for attend, span in zip(attentions, spans, strict=True)])
-            rows, scale = bounded(mixed.float())
-            vectors.addcmul_(layer.out(rows), scale)
+            vectors += layer.out(mixed.float())
             gate, up = layer.gate_up(units(vectors, self._least)).chunk(2, 1)
-            rows, scale = bounded(spread(silu(gate).mul_(up), self._hadamard))
-            vectors.addcmul_(layer.down(rows), scale)
+            vectors += layer.down(silu(gate).mul_(up))
         states = torch.stack([units(vectors, self._least), halfway], 1)
         return [states[span] for span in spans]
 
