@@ -40,7 +40,7 @@ class Machine:
 
 def measured() -> Machine:
     kernel, square, long = pick_kernel(torch.device("cpu")), torch.rand(1536, 1536), torch.ones(10**8)
-    product, floats, operations = kernel.product("", lambda: square), square.to(kernel.dtype), 2 * 1536**3
+    product, floats, operations = kernel.linear("", lambda: square), square.to(kernel.dtype), 2 * 1536**3
     return Machine(
         operations / _best(lambda: product(square)),
         operations / _best(lambda: floats @ floats),

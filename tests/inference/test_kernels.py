@@ -9,6 +9,7 @@ import torch
 from tests.inference.tiny import CPU, FLOAT32, error
 from vistdesk.inference.runtime.devices import pick_kernel
 from vistdesk.inference.runtime.kernels import Norm
+from vistdesk.inference.runtime.rounding import spread
 from vistdesk.inference.runtime.threads import one_torch_thread
 
 
@@ -36,13 +37,13 @@ def test_a_huge_value_that_a_norm_damps_costs_the_others_no_precision():
 
 
 def test_the_largest_rows_and_weights_do_not_overflow():
-    rows = torch.tensor([[1.0], [-1.0]]).repeat(1, 256)
-    assert pick_kernel(CPU).product("", lambda: rows)(rows).flatten().tolist() == pytest.approx([256, -256, -256, 256])
+    rows = spread(torch.tensor([[1.0], [-1.0]]).repeat(1, 256))
+    assert pick_kernel(CPU).linear("", lambda: rows)(rows).flatten().tolist() == pytest.approx([256, -256, -256, 256])
 
 
 def test_both_attentions_agree():
     qkv = torch.randn(2, 9, 3 * 128, generator=torch.Generator().manual_seed(0))
-    torch.testing.assert_close(pick_kernel(CPU).attention(2)(qkv), FLOAT32.attention(2)(qkv))
+    torch.testing.assert_close(pick_kernel(CPU).attention(2, 128)(qkv), FLOAT32.attention(2, 128)(qkv))
 
 
 def test_a_program_gets_its_torch_threads_back():

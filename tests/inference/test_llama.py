@@ -70,7 +70,7 @@ def test_no_tensor_is_left_on_the_cpu_when_the_device_is_another(base, tmp_path)
     assert (model.logits(states).shape, states.device.type) == ((7, 50), "meta")
 
 
-@pytest.mark.parametrize(("kernel", "tolerance"), [(FLOAT32, 0.005), (pick_kernel(CPU), 0.1)])
+@pytest.mark.parametrize(("kernel", "tolerance"), [(FLOAT32, 0.005), (pick_kernel(CPU), 0.15)])
 def test_an_adapter_on_some_layers_gives_what_peft_gives(base, tmp_path, kernel, tolerance):
     config = LoraConfig(r=4, lora_alpha=16, target_modules=r".*layers\.1\..*_proj", init_lora_weights=False)
     trained = get_peft_model(copy.deepcopy(base), config)

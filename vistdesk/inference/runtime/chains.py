@@ -41,8 +41,8 @@ class Chain:
     def compiled(self) -> Product:
         given, last = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in (GIVEN, self.last))
         graph = helper.make_graph(self._nodes, "chain", [given], [last], self._constants)
-        opsets = helper.make_opsetid("", 21), helper.make_opsetid(CONTRIB, 1)
-        model = helper.make_model(graph, ir_version=10, opset_imports=opsets).SerializeToString()
+        opsets = helper.make_opsetid("", 23), helper.make_opsetid(CONTRIB, 1)
+        model = helper.make_model(graph, ir_version=11, opset_imports=opsets).SerializeToString()
         options = onnxruntime.SessionOptions()
         options.use_per_session_threads = options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL

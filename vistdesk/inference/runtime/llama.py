@@ -1,7 +1,6 @@
 """Run a Llama decoder stack, which SmolLM3 and SmolVLM's text model both are, in few operations.
 
-On a CPU, transformers' own forward pass spends as long between its matrix products as in them. Here the norms' gains
-are part of the weights, and the vectors stay `spread` from the first layer to the last, which no norm can tell.
+On a CPU, transformers' own forward pass spends as long between its matrix products as in them.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,18 +9,16 @@ from itertools import accumulate
 from typing import Any
 
 import torch
-from torch.nn.functional import scaled_dot_product_attention, silu
+from torch.nn.functional import normalize, scaled_dot_product_attention, silu
 
 from vistdesk.inference.runtime.adapters import Adapter, adapted
 from vistdesk.inference.runtime.chains import Product
 from vistdesk.inference.runtime.checkpoint import Checkpoint
-from vistdesk.inference.runtime.kernels import Kernel, units
-from vistdesk.inference.runtime.rounding import HADAMARD, spread, spread_columns
+from vistdesk.inference.runtime.kernels import Kernel, Norm
 
 _SPARE_PLACES = 256
 _WORDS_AT_ONCE = 2**14
 """The head is made in parts, since the whole of it in float32 would take a gigabyte."""
-_Change = Callable[[torch.Tensor], torch.Tensor]
 
 
 class Memory:
@@ -49,30 +46,26 @@ class Pass:
 
 
 class _Layer:
-    def __init__(self, body: Checkpoint, index: int, adapter: Adapter, kernel: Kernel, turned: int, width: int) -> None:
-        """The first `turned` heads are the queries and keys, and each head is `width` wide."""
+    def __init__(
+        self, body: Checkpoint, index: int, adapter: Adapter, kernel: Kernel, width: int, epsilon: float
+    ) -> None:
+        """Each head is `width` wide."""
 
-        def fused(block: str, parts: str, norm: str, outputs: _Change) -> Product:
-            """Linear layers that read the same input. After a norm it reads `units`."""
+        def weight(name: str) -> torch.Tensor:
+            matrix = adapted(body[f"{name}.weight"], adapter, name)
+            if name.endswith(("q_proj", "k_proj")):  # what turns together lies together, as a complex number
+                return matrix.view(-1, 2, width // 2, matrix.shape[1]).transpose(1, 2).reshape(matrix.shape)
+            return matrix
+
+        def fused(block: str, parts: str, norm: str = "") -> Product:
+            """Linear layers that read the same input."""
             names = [f"layers.{index}.{block}.{part}_proj" for part in parts.split()]
             own = kernel if block == "mlp" else replace(kernel, weight_bits=8)  # attention has few weights to save on
+            after = Norm(body[f"layers.{index}.{norm}_layernorm.weight"], None, epsilon) if norm else None
+            return own.linear(names[0], lambda: torch.cat([*map(weight, names)]), after=after)
 
-            def weight() -> torch.Tensor:
-                return outputs(torch.cat([adapted(body[f"{name}.weight"], adapter, name) for name in names]))
-
-            if not norm:
-                return own.linear(names[0], weight)
-            gain = body[f"layers.{index}.{norm}_layernorm.weight"]
-            return own.product_of_units(names[0], lambda: spread(weight().mul_(gain)), len(gain))
-
-        def heads(weight: torch.Tensor) -> torch.Tensor:
-            """What turns together lies together, as a complex number."""
-            paired = weight[: turned * width].view(turned, 2, width // 2, -1).transpose(1, 2)
-            return torch.cat([paired.flatten(0, 2), weight[turned * width :]])
-
-        self.qkv, self.out = fused("self_attn", "q k v", "input", heads), fused("self_attn", "o", "", spread_columns)
-        self.gate_up = fused("mlp", "gate up", "post_attention", lambda weight: weight)
-        self.down = fused("mlp", "down", "", spread_columns)
+        self.qkv, self.out = fused("self_attn", "q k v", "input"), fused("self_attn", "o")
+        self.gate_up, self.down = fused("mlp", "gate up", "post_attention"), fused("mlp", "down")
 
 
 class Llama:
@@ -83,24 +76,23 @@ class Llama:
         self.device, self._dtype = kernel.device, kernel.dtype
         self._heads, self._kv_heads = config["num_attention_heads"], config["num_key_value_heads"]
         self._width = width = config.get("head_dim") or config["hidden_size"] // self._heads
-        self._least = kernel.placed(torch.tensor(config["rms_norm_eps"] * config["hidden_size"]).sqrt())
         theta = config.get("rope_parameters", config)["rope_theta"]  # transformers 5 moved it
         self._frequencies = kernel.placed(theta ** -(torch.arange(0, width, 2) / width))
         count = config["num_hidden_layers"]
         self._turns = config.get("no_rope_layers") or [1] * count  # despite its name, 1 is a layer with RoPE
-        self._hadamard = kernel.placed(HADAMARD)
         self._embeddings = body.mapped("embed_tokens.weight")
         if kernel.device.type != "cpu":
             self._embeddings = kernel.placed(self._embeddings, kernel.dtype)
 
         def words(first: int) -> Product:
-            def weight() -> torch.Tensor:
-                return spread(head.mapped("weight")[first : first + _WORDS_AT_ONCE] * body["norm.weight"])
-
-            return replace(kernel, weight_bits=8).product_of_units(f"head.{first}", weight, config["hidden_size"])
+            return replace(kernel, weight_bits=8).linear(
+                f"head.{first}",
+                lambda: head.mapped("weight")[first : first + _WORDS_AT_ONCE].float(),
+                after=Norm(body["norm.weight"], None, config["rms_norm_eps"]),
+            )
 
         def layer(index: int) -> _Layer:
-            return _Layer(body, index, adapter or {}, kernel, self._heads + self._kv_heads, width)
+            return _Layer(body, index, adapter or {}, kernel, width, config["rms_norm_eps"])
 
         self._words = kernel.built(words, range(0, len(self._embeddings), _WORDS_AT_ONCE))
         self._layers = kernel.built(layer, range(count))
@@ -117,13 +109,13 @@ class Llama:
         ends = list(accumulate(len(one.vectors) for one in passes))
         spans = [slice(end - len(one.vectors), end) for one, end in zip(passes, ends, strict=True)]
         attentions = [self._attention(one) for one in passes]
-        vectors = spread(torch.cat([one.vectors for one in passes]), self._hadamard)
+        vectors = torch.cat([one.vectors for one in passes])
         angles = torch.cat([one.positions for one in passes])[:, None, None] * self._frequencies
         turns = torch.complex(angles.cos(), angles.sin())
         for index, layer in enumerate(self._layers):
             if index == len(self._layers) // 2:
-                halfway = spread(units(vectors, self._least), self._hadamard)
-            qkv = layer.qkv(units(vectors, self._least)).view(len(vectors), -1, self._width)
+                halfway = normalize(vectors)
+            qkv = layer.qkv(vectors).view(len(vectors), -1, self._width)
             if self._turns[index]:
                 qkv.view(torch.complex64)[:, : heads + kv_heads].mul_(turns)
             qkv = qkv.to(self._dtype)
@@ -132,9 +124,9 @@ class Llama:
             else:
                 mixed = torch.cat([attend(index, qkv[span]) for attend, span in zip(attentions, spans, strict=True)])
             vectors += layer.out(mixed.float())
-            gate, up = layer.gate_up(units(vectors, self._least)).chunk(2, 1)
+            gate, up = layer.gate_up(vectors).chunk(2, 1)
             vectors += layer.down(silu(gate).mul_(up))
-        states = torch.stack([units(vectors, self._least), halfway], 1)
+        states = torch.stack([vectors, halfway], 1)
         return [states[span] for span in spans]
 
     def _attention(self, one: Pass) -> Callable[[int, torch.Tensor], torch.Tensor]:

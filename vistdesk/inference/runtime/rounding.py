@@ -13,18 +13,13 @@ _LARGEST_AT = (7.5, 8.5, 9.5)
 """In steps. Beyond 8 a block's largest weight is clipped, for the sake of a finer step for the others."""
 
 
-def spread(rows: torch.Tensor, hadamard: torch.Tensor = HADAMARD) -> torch.Tensor:
+def spread(rows: torch.Tensor) -> torch.Tensor:
     """Rotate each block of a row. Done to both factors, this leaves their product as it was.
 
-    A language model has a few values far larger than the rest. Spread over a block, they do not cost the others
+    A transformer has a few values far larger than the rest. Spread over a block, they do not cost the others
     their precision.
     """
-    return (rows.reshape(-1, BLOCK) @ hadamard).view(rows.shape)
-
-
-def spread_columns(weight: torch.Tensor) -> torch.Tensor:
-    """A weight or bias whose products come out `spread`."""
-    return (HADAMARD @ weight.reshape(len(weight) // BLOCK, BLOCK, -1)).view(weight.shape)
+    return (rows.reshape(-1, BLOCK) @ HADAMARD).view(rows.shape)
 
 
 def rounded(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
@@ -33,8 +28,16 @@ def rounded(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     return (rows / steps).round_().to(torch.int8), steps
 
 
-def rounded_to_four_bits(rows: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-    """Each row as bytes of two integers, the low bits first and 8 for zero, and the step of each of its blocks."""
+def rounded_weight(weight: torch.Tensor, bits: int) -> tuple[torch.Tensor, torch.Tensor]:
+    """Its integers and their steps, as ONNX Runtime wants them.
+
+    At eight bits a row becomes a column. At four a byte holds two, the low bits first and 8 for zero, and each block
+    of a row has its own step.
+    """
+    rows = spread(weight)
+    if bits == 8:
+        integers, steps = rounded(rows)
+        return integers.T.contiguous(), steps
     blocks = rows.view(-1, gcd(rows.shape[1], _FOUR_BIT_BLOCK))
     integers, steps = (torch.cat(parts) for parts in zip(*map(_four_bits, blocks.split(2048)), strict=True))
     return (integers[:, 0::2] | integers[:, 1::2] << 4).view(len(rows), -1), steps.view(len(rows), -1)

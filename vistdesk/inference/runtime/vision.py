@@ -1,7 +1,4 @@
-"""Run a SigLIP transformer, which SmolVLM's eyes and both sides of SigLIP 2 are.
-
-Unlike a Llama's, its norms cannot be folded into the weights: they damp a few values that would take all the precision.
-"""
+"""Run a SigLIP transformer, which SmolVLM's eyes and both sides of SigLIP 2 are."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,12 +6,10 @@ from typing import Any
 import numpy as np
 import torch
 from PIL.Image import Image, Resampling
-from torch.nn.functional import layer_norm
 
 from vistdesk.inference.runtime.chains import Product
 from vistdesk.inference.runtime.checkpoint import Checkpoint
 from vistdesk.inference.runtime.kernels import Kernel, Norm
-from vistdesk.inference.runtime.rounding import BLOCK
 from vistdesk.inference.runtime.threads import one_torch_thread
 
 _ROWS_AT_ONCE = 256
@@ -42,11 +37,11 @@ class Tower:
 
     def __init__(self, model: Checkpoint, config: Any, kernel: Kernel, last: str) -> None:
         """SigLIP's configuration leaves out what is as in its base model."""
-        self._kernel, self._epsilon = kernel, config.get("layer_norm_eps", 1e-6)
-        self._gain, self._shift = (kernel.placed(model[f"{last}.{kind}"]) for kind in ("weight", "bias"))
-        self._attend = kernel.attention(len(self._gain) // BLOCK)
+        self._kernel, epsilon = kernel, config.get("layer_norm_eps", 1e-6)
+        self._last = kernel.function(Norm(model[f"{last}.weight"], model[f"{last}.bias"], epsilon))
+        self._attend = kernel.attention(config.get("num_attention_heads", 12), config.get("hidden_size", 768))
         self._layers = kernel.built(
-            lambda i: _Layer(model.under(f"encoder.layers.{i}"), kernel, self._epsilon),
+            lambda i: _Layer(model.under(f"encoder.layers.{i}"), kernel, epsilon),
             range(config.get("num_hidden_layers", 12)),
         )
 
@@ -58,7 +53,7 @@ class Tower:
             vectors += layer.out(self._attend(layer.qkv(vectors).view(count, length, -1)).reshape(-1, width))
             for part in torch.split(vectors, _ROWS_AT_ONCE if self._kernel.bits else len(vectors)):
                 part.add_(layer.down(layer.up(part)))
-        return layer_norm(sequences, [width], self._gain, self._shift, self._epsilon)
+        return self._last(sequences)
 
 
 class PictureTower:
