@@ -66,12 +66,14 @@ class Kernel:
     def attention(self, heads: int, width: int) -> Product:
         """Among each sequence's tokens, from their queries, keys and values side by side, each `width` wide."""
         if self.bits:
-            chain, thirds = Chain(), []
-            for third in (2, 1, 0):
+            chain, starts = Chain(), torch.tensor([[0], [1], [2], [3]]) * width
+
+            def third(number: int) -> str:
                 chain.last = GIVEN
-                bounds = torch.tensor([[third], [third + 1]]) * width
-                thirds.insert(0, chain.then("Slice", *bounds, torch.tensor([2])))
-            chain.then("MultiHeadAttention", *thirds[1:], domain=CONTRIB, num_heads=heads)
+                return chain.then("Slice", starts[number], starts[number + 1], torch.tensor([2]))
+
+            keys, values, chain.last = third(1), third(2), third(0)
+            chain.then("MultiHeadAttention", keys, values, domain=CONTRIB, num_heads=heads)
             return chain.compiled()
 
         def attend(qkv: torch.Tensor) -> torch.Tensor:

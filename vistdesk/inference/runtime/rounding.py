@@ -39,7 +39,7 @@ def rounded_weight(weight: torch.Tensor, bits: int) -> tuple[torch.Tensor, torch
         integers, steps = rounded(rows)
         return integers.T.contiguous(), steps
     blocks = rows.view(-1, gcd(rows.shape[1], _FOUR_BIT_BLOCK))
-    integers, steps = (torch.cat(parts) for parts in zip(*map(_four_bits, blocks.split(2048)), strict=True))
+    integers, steps = (torch.cat(parts) for parts in zip(*map(_four_bits, torch.split(blocks, 2048)), strict=True))
     return (integers[:, 0::2] | integers[:, 1::2] << 4).view(len(rows), -1), steps.view(len(rows), -1)
 
 
