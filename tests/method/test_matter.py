@@ -7,6 +7,7 @@ import pytest
 
 from tests.scripted import Scripted, make_photo, tell
 from vistdesk.album.gathering import copied, gather
+from vistdesk.method.steps import picture_of
 from vistdesk.story import edits
 from vistdesk.story.stretch import length_range, ranked_bridges, recommended_length, sentences, stretched
 from vistdesk.story.value import Idea, Settings
@@ -43,7 +44,7 @@ def test_an_unpicked_photo_is_seen_and_told(draft, unpicked, scripted, copies):
 def test_an_unpicked_photo_of_the_same_scene_is_not(draft, unpicked, copies):
     class AllAlike(Scripted):
         def embed_photos(self, pictures):
-            return super().embed_photos([pictures[0]] * len(pictures))
+            return super().embed_photos([picture_of(draft.photos[0], copies)] * len(pictures))
 
     models = AllAlike()
     story = tell(changed(draft, 2, companions=(unpicked,)), models.models(), copies)
