@@ -14,6 +14,10 @@
 #for sheet in job.pages {
   let (width, height) = (sheet.width, sheet.height).map(side => (side + 2 * job.bleed) * 1mm)
   page(width: width, height: height, margin: 0pt, fill: paint(sheet.colour), {
+    // A viewer rounds a page up to whole pixels, and would show a white line where the paper's colour ends.
+    if sheet.colour != "" {
+      place(top + left, dx: -2mm, dy: -2mm, rect(width: width + 4mm, height: height + 4mm, fill: rgb(sheet.colour)))
+    }
     // Typst would keep every photo decoded. Each is stood in for by a row of pixels, as long as its number.
     for (number, name, (x, y, width, height)) in sheet.photos {
       let row = (encoding: "rgb8", width: number, height: 1)

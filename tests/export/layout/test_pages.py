@@ -28,7 +28,7 @@ from vistdesk.export.layout.page import Page, Rect
 from vistdesk.export.layout.route import route_page
 from vistdesk.export.layout.sheets import Sheets
 from vistdesk.export.layout.themes import THEMES
-from vistdesk.export.painting import lettering
+from vistdesk.export.painting import lettering, painted
 from vistdesk.export.pictures import Picture
 
 WORDS = f"a we the harbour extraordinarily WWWWWW Привет 東京の夜 רחלה it's {'Llanfair' * 12}".split()
@@ -205,6 +205,34 @@ def test_a_photo_on_its_side_is_not_the_cover(copies):
     document, _ = plain(picture("0"), picture("1"), turned, upright)
     assert subject_of(upright).clarity > subject_of(turned).clarity + 0.5
     assert cover_picture(document, kit_of({each.name: subject_of(each) for each in (turned, upright)})) == upright
+
+
+def test_a_book_of_one_photo_has_it_facing_its_words():
+    _, left, right, _ = book_pages(*plain(picture("0")), "landscape")
+    assert told_in([left]) == "Wewenton."
+    assert right.frames[0].rect.width > 250
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_a_photo_of_the_papers_colour_has_an_edge(copies, theme):
+    kit = kit_of({}, theme)
+    Image.new("RGB", (60, 60), kit.colours.paper).save(copies / "a.jpg")
+    frame = kit.within(Picture(Photo("a", "", 60, 60), copies, "a"), Rect(0, 0, 60, 60))
+    grey = np.asarray(painted(Page(120, 120, kit.colours.paper, (frame,)), 10).convert("L"), int)
+    assert abs(grey[300, 600] - grey[300, 700]) > 30
+    assert np.ptp(grey[:590, :590]) < 4  # and none where it runs off the page
+
+
+@pytest.mark.parametrize(("height", "margin"), [(3000, 0), (3400, 7)])
+def test_all_cards_of_a_set_bleed_or_none_does(height, margin):
+    cards = chat.cards(*plain(picture("0", 2000, 3000), picture("1"), picture("2", 2000, height)))
+    assert [card.frames[0].rect.x for card in cards] == pytest.approx([margin] * 3)
+
+
+def test_a_small_collage_has_each_sentence_under_its_photo():
+    [page] = collage(*plain(*map(picture, "01234")))
+    under = [[w.lines for w in page.words if w.rect.overlaps(frame.rect.moved(0, 3))] for frame in page.frames]
+    assert under == [[("We went on.",)]] * 5
 
 
 def test_a_collage_of_forty_has_every_photo_and_sentence():

@@ -17,11 +17,12 @@ from vistdesk.export.pictures import Picture
 _MOST_PASSAGES, _MOST_PHOTOS = 4, 6
 _MOST_LOSS = 0.34
 _FINE_PPI = 100
-_USUAL_SIDE = 90
+_USUAL_SIDE, _USUAL_SIDE_IN_LANDSCAPE = 90, 115
 """However coarse an album is, its usual photo may be this long at no cost."""
 _STAMP = 60
 """A photo with a shorter side looks lost on a page."""
 _LAST_RESORT = 100.0
+_TYPE_SCALES = {"square": 0.92, "landscape": 1.15}
 
 
 @dataclass(frozen=True)
@@ -37,11 +38,12 @@ class _Standards:
 
     ranks: Mapping[str, float]
     ppi: float
+    cover: Picture
 
 
 def book_pages(document: Document, kit: Kit, paper: Paper, *, even: bool = False) -> list[Page]:
     """The first is the cover, so the second and third face each other. With `even`, a blank one may be added."""
-    sheets = Sheets(kit.scaled(0.92 if paper == "square" else 1), *PAPER_SIZES[paper])
+    sheets = Sheets(kit.scaled(_TYPE_SCALES.get(paper, 1)), *PAPER_SIZES[paper])
     picture = covers.cover_picture(document, kit)
     pages = [covers.cover(document, picture, sheets)]
     pages += [covers.dedication(document.dedication, sheets)] if document.dedication else []
@@ -50,7 +52,8 @@ def book_pages(document: Document, kit: Kit, paper: Paper, *, even: bool = False
     ranks = {passage.picture.name: (i + 0.5) / len(ranked) for i, passage in enumerate(ranked)}
     ranks[picture.name] = min(ranks.get(picture.name, 0), 0.4)  # it has had a page already
     usual = median(max(passage.picture.photo.width, passage.picture.photo.height) for passage in ranked)
-    standards = _Standards(ranks, min(_FINE_PPI, usual * 25.4 / _USUAL_SIDE))
+    side = _USUAL_SIDE_IN_LANDSCAPE if paper == "landscape" else _USUAL_SIDE
+    standards = _Standards(ranks, min(_FINE_PPI, usual * 25.4 / side), picture)
     for part in document.parts:
         passages, opens = list(part.passages), part if part.heading else None
         if part is document.parts[0] and passages[0].picture == picture and len(pages) == 1:
@@ -60,6 +63,8 @@ def book_pages(document: Document, kit: Kit, paper: Paper, *, even: bool = False
             else:
                 pages.append(sheets.words_alone(passages.pop(0), opens))
                 opens = None
+                if len(document.passages) == 1:  # or no photo would be inside, so it faces its words
+                    pages += sheets.alone(document.passages[0])
         pages += _chapter(passages, opens, sheets, standards, len(pages), picture if len(pages) == 1 else None)
     pages = [pages[0], *(sheets.numbered(page, number) for number, page in enumerate(pages[1:], 2))]
     return [*pages, *[sheets.page([])] * (even and len(pages) % 2 == 0), covers.closing(document, sheets)]
@@ -144,7 +149,9 @@ def _cost(page: Page, run: Sequence[Passage], sheets: Sheets, standards: _Standa
     cost = sum(0.3 * frame.loss + 3 * frame.loss**2 for frame in frames)
     cost += sum(max(log(standards.ppi / frame.ppi), 0) ** 3 for frame in frames)
     cost += sum(max(1 - min(frame.rect.width, frame.rect.height) / _STAMP, 0) for frame in frames)
+    cost += 1.5 * (len(run) > 2 and page.width > page.height)  # on so low a page, three are all small
     bleeds = not room.holds(frames[0].rect)
+    cost += 0.5 * (bleeds and frames[0].picture == standards.cover)  # it would look like the cover again
     covered = (sum(areas.values()) + 0.5 * sum(words.rect.area for words in page.words)) / (
         page.width * page.height if bleeds else room.area
     )

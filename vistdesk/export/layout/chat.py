@@ -6,30 +6,31 @@ from math import inf, log
 
 from vistdesk.export.document import Document, Part, Passage
 from vistdesk.export.layout.kit import Kit
-from vistdesk.export.layout.mosaics import divided, in_rows, mosaics_of, row_of
+from vistdesk.export.layout.mosaics import Mosaic, divided, in_rows, mosaics_of, row_of
 from vistdesk.export.layout.page import Block, Page, Rect
 from vistdesk.export.pictures import Picture
 
 WIDTH = 108.0
 _MARGIN, _GAP, _INSET = 7.0, 1.0, 5.0
 _COLUMN, _WIDE = WIDTH - 2 * _MARGIN, WIDTH - 2 * _INSET
-_TALLEST = 192.0
-"""A phone's screen."""
+_TALLEST = 168.0
+"""Of a card's photos."""
 _BETWEEN, _NARROWEST = 3.0, 26.0
 
 
 def cards(document: Document, kit: Kit) -> list[Page]:
-    """One for each photo. The first of a chapter also has its title."""
+    """One for each photo. The first of a chapter also has its title. All run from edge to edge, or none does."""
     if len(document.passages) == 1:
         return [_postcard(document, kit)]
     pages: list[Page] = []
+    bleed = all(_bleeding(passage.pictures, kit) for passage in document.passages)
     for part in document.parts:
         for passage in part.passages:
             title = _title(document, part, kit.scaled(0.9), _COLUMN) if passage is part.passages[0] else Block()
             number = kit.scaled(0.8).label(f"{len(pages) + 1} / {len(document.passages)}", _COLUMN, kit.colours.muted)
             words = _words(passage, kit).then(3, number)
             top = title.height + 2 * _MARGIN if title.items else 0
-            photos = _photos(passage.pictures, kit, min(max(_TALLEST - top - words.height - 11, 60), 165))
+            photos = (bleed and _bleeding(passage.pictures, kit)) or _inset(passage.pictures, kit)
             top = top or _above(photos)
             items = *title.at(_MARGIN, _MARGIN), *photos.at(0, top), *words.at(_MARGIN, top + photos.height + 6)
             pages.append(Page(WIDTH, top + photos.height + words.height + 11, kit.colours.paper, items))
@@ -38,6 +39,8 @@ def cards(document: Document, kit: Kit) -> list[Page]:
 
 def strips(document: Document, kit: Kit) -> list[Page]:
     """One for each chapter: its best photos across the width and the others in pairs, each over its own words."""
+    if len(document.passages) == 1 and not document.parts[0].heading:
+        return [mounted(document, kit)]
     pages = []
     for part in document.parts:
         block = _title(document, part, kit.scaled(0.75), _WIDE, always=True)
@@ -45,6 +48,15 @@ def strips(document: Document, kit: Kit) -> list[Page]:
             block = block.then(5, _pair(row, kit) if row[1:] else _across(row[0], kit))
         pages.append(Page(WIDTH, block.height + 2 * _MARGIN, kit.colours.paper, block.at(_INSET, _MARGIN)))
     return pages
+
+
+def mounted(document: Document, kit: Kit) -> Page:
+    """A story of one photo, centred between a quiet title and its words."""
+    kit, passage = kit.aligned("center"), document.passages[0]
+    title = kit.fitted(document.title, kit.theme.title.scaled(0.4), _WIDE, 16)
+    date = kit.scaled(0.58).label(document.dateline, _WIDE, kit.colours.muted)
+    whole = title.then(1.5, date).then(4, _across(passage, kit.scaled(0.88), under=3.5))
+    return Page(WIDTH, whole.height + 11, kit.colours.paper, whole.at(_INSET, 6))
 
 
 def _strip_rows(passages: Sequence[Passage], kit: Kit) -> list[Sequence[Passage]]:
@@ -64,12 +76,12 @@ def _strip_rows(passages: Sequence[Passage], kit: Kit) -> list[Sequence[Passage]
     return [passages[row.start : row.stop] for row in divided(len(passages), 2, cost)]
 
 
-def _across(passage: Passage, kit: Kit) -> Block:
+def _across(passage: Passage, kit: Kit, under: float = 2) -> Block:
     photos, pictures = Block(), passage.pictures
     rows = [range(1), range(1, len(pictures))] if pictures[2:] and pictures[0].shape > 1 else None
     for row in rows or in_rows([picture.shape for picture in pictures], 1.9, 3):
         photos = photos.then(_GAP, row_of(kit, [pictures[i] for i in row], _WIDE, _GAP, 150))
-    return photos.then(2, kit.scaled(0.74).words(passage.text, kit.theme.body, _WIDE))
+    return photos.then(under, kit.scaled(0.74).words(passage.text, kit.theme.body, _WIDE))
 
 
 def _pair(passages: Sequence[Passage], kit: Kit) -> Block:
@@ -92,7 +104,7 @@ def _postcard(document: Document, kit: Kit) -> Page:
     title = kit.scaled(0.8).fitted(document.title, kit.theme.title.scaled(0.62), _COLUMN, 20)
     date = kit.scaled(0.7).label(document.dateline, _COLUMN)
     words = title.then(1.5, date).then(3, _words(passage, kit.scaled(0.8)))
-    photos = _photos(passage.pictures, kit, min(max(_TALLEST - words.height - 12, 60), 165))
+    photos = _bleeding(passage.pictures, kit) or _inset(passage.pictures, kit)
     whole = photos.then(6, _indented(words, _MARGIN))
     top = _above(photos)
     return Page(WIDTH, top + whole.height + 6, kit.colours.paper, whole.at(0, top))
@@ -120,14 +132,21 @@ def _above(photos: Block) -> float:
     return _MARGIN * (photos.items[0].rect.x > 0.5)
 
 
-def _photos(pictures: Sequence[Picture], kit: Kit, tallest: float) -> Block:
-    """From edge to edge or, if that is too tall, within the margins."""
-    mosaic = min(mosaics_of(pictures), key=lambda mosaic: abs(log(mosaic.shape / 0.95)))
-    height = min(mosaic.height(WIDTH, _GAP), tallest)
+def _squarest(pictures: Sequence[Picture]) -> Mosaic:
+    return min(mosaics_of(pictures), key=lambda mosaic: abs(log(mosaic.shape / 0.95)))
+
+
+def _bleeding(pictures: Sequence[Picture], kit: Kit) -> Block | None:
+    """From edge to edge, unless that is too tall."""
+    mosaic = _squarest(pictures)
+    height = min(mosaic.height(WIDTH, _GAP), _TALLEST)
     frames = mosaic.frames(kit, Rect(0, 0, WIDTH, height), _GAP, 0)
-    if frames and all(frame.loss <= 0.34 for frame in frames):
-        return Block(tuple(frames), height)
-    height = min(mosaic.height(_COLUMN, _GAP), tallest - _MARGIN)
+    return Block(tuple(frames), height) if frames and all(frame.loss <= 0.34 for frame in frames) else None
+
+
+def _inset(pictures: Sequence[Picture], kit: Kit) -> Block:
+    mosaic = _squarest(pictures)
+    height = min(mosaic.height(_COLUMN, _GAP), _TALLEST)
     width = mosaic.width(height, _GAP)
     cells = mosaic.cells(Rect((WIDTH - width) / 2, 0, width, height), _GAP)
     return Block(tuple(kit.within(*cell) for cell in cells), height)

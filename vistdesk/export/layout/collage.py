@@ -1,4 +1,4 @@
-"""Lay a whole story out as one picture: a mosaic over its words or, with many photos, a poster with captions."""
+"""Lay a whole story out as one picture: a mosaic or, with many photos, a poster. Each photo is over its words."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,15 +7,16 @@ from itertools import accumulate
 from math import inf, log, sqrt
 
 from vistdesk.export.document import Document, Part
-from vistdesk.export.layout.chat import WIDTH
+from vistdesk.export.layout.chat import mounted
 from vistdesk.export.layout.kit import Kit
-from vistdesk.export.layout.mosaics import divided, in_rows, row_of
+from vistdesk.export.layout.mosaics import divided
 from vistdesk.export.layout.page import Block, Item, Page, Rect, filled
 from vistdesk.export.pictures import Picture
 
 _MOST_PHOTOS, _MOST_IN_A_MOSAIC, _LONGEST_IN_A_MOSAIC = 60, 12, 1200
 _MARGIN, _GAP, _UNDER, _ROW_GAP = 12.0, 3.5, 1.6, 4.5
 _USUAL_AREA, _LEAD_AREA = 2100.0, 7000.0
+_MOSAIC_WIDTH = 150.0
 _TALLEST, _NARROWEST, _MOST_IN_A_BAND = 125.0, 33.0, 10
 
 
@@ -31,25 +32,37 @@ _Column = Sequence[_Tile]
 
 
 def collage(document: Document, kit: Kit) -> list[Page]:
+    if len(document.passages) == 1 and not document.parts[0].heading:
+        return [mounted(document, kit)]
     count = sum(len(passage.pictures) for passage in document.passages)
     length = sum(len(passage.text) for passage in document.passages)
     few = count <= _MOST_IN_A_MOSAIC and length <= _LONGEST_IN_A_MOSAIC
-    return [(_mosaic if few else _poster)(document, kit.on(kit.theme.cover))]
+    return [_mosaic(document, kit) if few else _poster(document, kit.on(kit.theme.cover))]
 
 
 def _mosaic(document: Document, kit: Kit) -> Page:
-    """The title, then each chapter's photos over its words."""
-    width, small = WIDTH - 10, kit.scaled(0.62)
-    ideal = sqrt(sum(picture.shape for passage in document.passages for picture in passage.pictures) / 1.05)
-    whole = small.titled(document.title, document.dateline, width, 22, 0.9)
+    """The title, then each chapter's photos in rows."""
+    width, pictures = _MOSAIC_WIDTH, [picture for passage in document.passages for picture in passage.pictures]
+    ideal = sqrt(sum(picture.shape for picture in pictures) / 1.05)
+    whole = kit.scaled(0.8).titled(document.title, document.dateline, width, 30, 0.9)
     for part in document.parts:
-        pictures, photos = [picture for passage in part.passages for picture in passage.pictures], Block()
-        for row in in_rows([picture.shape for picture in pictures], ideal, 6):
-            photos = photos.then(1, row_of(kit, [pictures[i] for i in row], width, 1, 150))
-        words = small.words(" ".join(passage.text for passage in part.passages), kit.theme.body, width)
-        heading = small.fitted(part.heading, kit.theme.title.scaled(0.6), width, 12)
-        whole = whole.then(5.5, heading.then(2, photos.then(2.5 if part.heading else 5, words)))
-    return Page(WIDTH, whole.height + 13, kit.colours.paper, whole.at(5, 7))
+        heading = kit.fitted(part.heading, kit.theme.title.scaled(0.5), width, 18)
+        whole = whole.then(8, heading.then(3, _rows(_tiles(part, pictures, kit), kit, width, ideal)))
+    return Page(width + 16, whole.height + 19, kit.colours.paper, whole.at(8, 10))
+
+
+def _rows(tiles: Sequence[_Tile], kit: Kit, width: float, ideal: float) -> Block:
+    """Each as near the `ideal` shape as leaves every photo wide enough for its words."""
+
+    def cost(row: range) -> float:
+        shapes = [tiles[i].picture.shape for i in row]
+        _, widths = _sizes([[tiles[i]] for i in row], 0, width)
+        return inf if row[1:] and min(widths) < _NARROWEST else log(sum(shapes) / ideal) ** 2
+
+    block = Block()
+    for row in divided(len(tiles), 4, cost):
+        block = block.then(_ROW_GAP, _band([[tiles[i]] for i in row], kit, width))
+    return block
 
 
 def _poster(document: Document, kit: Kit) -> Page:
@@ -140,7 +153,7 @@ def _band(columns: Sequence[_Column], kit: Kit, width: float) -> Block:
     kit = kit.aligned("left" if columns[1:] else "center")
 
     def caption(tile: _Tile, wide: float) -> Block:
-        return kit.scaled(0.8).words(tile.text, kit.theme.body, wide)
+        return kit.scaled(0.8).words(tile.text, kit.theme.body, wide - 2 * bool(columns[1:]))
 
     between, needed = -1.0, _GAP
     while between < needed:  # a narrower column may need another line, which narrows it again

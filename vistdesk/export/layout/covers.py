@@ -75,10 +75,11 @@ def _mounted(document: Document, picture: Picture, sheets: Sheets) -> Page:
     side = max(max(picture.photo.width, picture.photo.height) * 25.4 / _LEAST_PPI, 130)
     side = max(side, LEAST * picture.shape, LEAST / picture.shape)
     wide, tall = min(side, width), min(side, sheets.room.height - words.height - 14)
-    if tall * picture.shape < LEAST - 0.01:  # too narrow over the title, so beside it
-        room = sheets.room
-        frame = kit.within(picture, room._replace(x=room.x + 0.6 * width, width=0.4 * width))
-        words = kit.titled(document.title, document.dateline, 0.55 * width, 0.45 * sheets.height, 0.85)
+    upright = sheets.width > sheets.height and picture.shape < 1.1
+    if upright or tall * picture.shape < LEAST - 0.01:  # too narrow over the title, so beside it
+        room, share = sheets.room, 0.58 if upright else 0.4
+        frame = kit.within(picture, room._replace(x=room.x + (1 - share) * width, width=share * width))
+        words = kit.titled(document.title, document.dateline, (0.95 - share) * width, 0.45 * sheets.height, 0.85)
         return sheets.page([frame, *words.at(room.x, 0.46 * (sheets.height - words.height))])
     frame = kit.within(picture, Rect((width - wide) / 2, 0, wide, tall))
     photo = Block((replace(frame, rect=frame.rect._replace(y=0)),), frame.rect.height)

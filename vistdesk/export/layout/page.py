@@ -7,7 +7,7 @@ from vistdesk.album.photo import Box
 from vistdesk.export.pictures import Picture
 
 Align = Literal["left", "center", "right"]
-_HAIR = 0.01
+_HAIR, _PAST_ANY_BLEED = 0.01, 10.0
 
 
 class Rect(NamedTuple):
@@ -27,6 +27,10 @@ class Rect(NamedTuple):
     @property
     def area(self) -> float:
         return self.width * self.height
+
+    @property
+    def corners(self) -> tuple[tuple[float, float], ...]:
+        return (self.x, self.y), (self.right, self.y), (self.right, self.bottom), (self.x, self.bottom)
 
     def moved(self, across: float, down: float) -> "Rect":
         return self._replace(x=self.x + across, y=self.y + down)
@@ -138,6 +142,19 @@ class Page:
     def words(self) -> list[Words]:
         return [item for item in self.items if isinstance(item, Words)]
 
+    @property
+    def hairlines(self) -> list[Drawing]:
+        """Around each photo, or a night would merge into dark paper and a white sky into light."""
+        if not self.frames:
+            return []
+        paper = bytes.fromhex(self.colour[1:])
+        dark = sum(paper) < 384
+        colour = "#" + bytes(level + (255 - level) // 2 if dark else level * 5 // 6 for level in paper).hex()
+        thickness = min(self.width / 600, 0.3)
+        rects = (self.bled(frame.rect, _PAST_ANY_BLEED).grown(thickness / 2) for frame in self.frames)
+        shapes = (Shape((*rect.corners, rect.corners[0]), "", colour, thickness) for rect in rects)
+        return [Drawing(Rect(0, 0, self.width, self.height).grown(_PAST_ANY_BLEED / 2), tuple(shapes))]
+
     def bled(self, rect: Rect, bleed: float) -> Rect:
         """Going on past each edge of the page that it touches."""
         gaps = rect.x, rect.y, self.width - rect.right, self.height - rect.bottom
@@ -162,8 +179,7 @@ class Block:
 
 
 def filled(rect: Rect, colour: str) -> Drawing:
-    corners = (rect.x, rect.y), (rect.right, rect.y), (rect.right, rect.bottom), (rect.x, rect.bottom)
-    return Drawing(rect, (Shape(corners, colour),))
+    return Drawing(rect, (Shape(rect.corners, colour),))
 
 
 def _moved(item: Item, x: float, y: float) -> Item:

@@ -17,6 +17,8 @@ _GAP, _COLUMN_GAP, _ROW_GAP, _UNDER, _BESIDE = 2.5, 6.0, 9.0, 4.5, 9.0
 _MOST_STRETCH, _MOST_FILLING = 1.16, 1.24
 """How much taller than its shape a photo may be cropped: in any case, and if the page is then full."""
 _NARROWEST_WORDS = 48.0
+_APART = 6.0
+"""How much narrower than their photo words are, if they have neighbours."""
 _SHARES = (0.67, 0.6, 0.53, 0.46, 0.38)
 """Of the width, for a photo with its words beside it."""
 _GRIDS: dict[int, list[tuple[int, ...]]] = {
@@ -88,8 +90,8 @@ class Sheets:
                 if frames := mosaic.frames(self.kit, Rect(0, 0, self.width, height), _GAP, LEAST):
                     spare = self.height - height - words.height
                     # A band with much paper under it would hang from the top, so it goes in the middle.
-                    y = 0.45 * (spare - 12) * (spare > 0.3 * self.height)
-                    top = y + height + (12 if y else max(0.45 * spare, 9))
+                    y = 0.45 * (spare - 7) * (spare > 0.22 * self.height)
+                    top = y + height + (12 if opens else 7)
                     yield "feature", self.page([*Block(tuple(frames)).at(0, y), *words.at(room.x, top)])
             width = min(mosaic.width(self.height, _GAP), self.width - 80)
             column = self.width - width - room.x - 12
@@ -203,7 +205,8 @@ class Sheets:
                 if width < _NARROWEST_WORDS:
                     return None
                 row.cells.append((mosaic, x, width))
-                row.words.append((self.kit.told(passage, width), x))
+                apart = _APART * (count > 1)
+                row.words.append((self.kit.told(passage, width - apart), x + apart / 2 * (self.kit.align == "center")))
                 x += width + _COLUMN_GAP
             # Room for two lines at least, so that photos on facing pages end level.
             theme, labelled = self.kit.theme, any(passage.label for passage, _ in own)

@@ -65,7 +65,7 @@ def _sheet(page: Page) -> dict[str, object]:
         }
         for each in page.words
     ]
-    drawings = [(drawing.rect, drawing.shapes) for drawing in page.drawings]
+    drawings = [(drawing.rect, drawing.shapes) for drawing in (*page.hairlines, *page.drawings)]
     return {
         "width": page.width,
         "height": page.height,
