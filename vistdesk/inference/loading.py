@@ -3,6 +3,7 @@
 import gc
 import hashlib
 import logging
+import re
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -34,6 +35,9 @@ from vistdesk.system.progress import Progress, Report
 from vistdesk.text.meaning import Embedder
 
 log = logging.getLogger(__name__)
+
+_NO_MEMORY = re.compile("bad.alloc|allocate memory|not enough memory")
+"""As ONNX Runtime and torch put it."""
 
 
 def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] = lambda: None) -> Models:
@@ -99,6 +103,8 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
         if is_out_of_memory(error):
             raise
         log.exception("loading the models")
+        if isinstance(error, MemoryError) or _NO_MEMORY.search(str(error)):
+            raise VistdeskError("The models do not fit in the memory that is free. Close other programs.") from error
         homes = ", ".join(str(folder.parents[1]) for folder in folders.values())
         raise VistdeskError(
             f"A model could not be loaded ({error}). To download the models again, delete {homes}."
