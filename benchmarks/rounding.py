@@ -29,9 +29,11 @@ def held_out_loss(writer: AdapterWriter) -> float:
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__).parse_args()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--bits", type=int, nargs="+", choices=(8, 4), default=(8, 4))
+    wanted = parser.parse_args().bits
     folder, kernel = downloads.fetch([LANGUAGE], unreported)[LANGUAGE], pick_kernel(torch.device("cpu"))
-    for bits in (8, 4):
+    for bits in wanted:
         print(f"{bits} bits: {held_out_loss(AdapterWriter(folder, replace(kernel, weight_bits=bits))):.3f}", flush=True)
 
 

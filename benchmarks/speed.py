@@ -15,6 +15,7 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
@@ -33,7 +34,6 @@ from vistdesk.inference.loading import load_models
 from vistdesk.inference.models.language import AdapterWriter
 from vistdesk.inference.runtime import devices
 from vistdesk.inference.runtime.llama import Llama, Memory, Pass
-from vistdesk.inference.runtime.prepared import prepared_folder
 from vistdesk.story import stretch
 from vistdesk.story.value import new_story
 from vistdesk.system import hardware
@@ -145,7 +145,7 @@ def main() -> None:
     told = results[0]
     busy = _beside_a_busy_program(measures[0])
     print(f"(b) Beside one busy program: {busy.total:.1f} s, {busy.total / told.total:.2f} times as long", flush=True)
-    with patch.dict(os.environ, HF_ASSETS_CACHE=str(prepared_folder().with_name("vistdesk-benchmark"))):
+    with TemporaryDirectory() as cache, patch.dict(os.environ, HF_ASSETS_CACHE=cache):  # so its loading is a first one
         results.append(_alone(partial(ours, args.album, small=True)))
     for result in results:
         print(f"{result.name}: {result.total:.1f} s after loading. Ours takes {told.total / result.total:.2f} of that")

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from vistdesk.method.write.critic import Critic
+from vistdesk.method.write.critic import Critic, idleness
 from vistdesk.method.write.prompts import Brief, Shown
 from vistdesk.method.write.tasks import Want
 
@@ -118,3 +118,16 @@ def test_the_critic_steers_a_sentence_before_it_is_finished(better, worse):
 def test_a_denied_word_costs_as_soon_as_it_is_drawn():
     judge = critic(want=Want(denies=lambda word: word == "car"))
     assert judge.cost("The carousel") < judge.cost("The car") == judge.cost("The car was")
+
+
+def test_what_only_another_photo_shows_is_priced_until_the_story_has_told_it():
+    photos, text = (Shown("A dog on a beach."), Shown("A kite in the sky.")), "Up went our kite."
+    assert critic(photos=photos).cost(text) > critic().cost(text)
+    assert critic(["Kites flew."], photos=photos).cost(text) == critic(["Kites flew."]).cost(text)
+    assert critic(photos=photos, want=Want(seen="A kite in the sky.")).cost(text) == critic().cost(text)
+
+
+def test_ideas_that_fit_any_photo_or_repeat_themselves_are_priced():
+    assert idleness("to knead the clay, to wet the hands") == 0
+    assert idleness("to find the clay, to wet the hands") > 0
+    assert idleness("to knead the clay, to wet the clay") > 0

@@ -45,6 +45,7 @@ def train(
     model, encode = _adapted(folder, recipe, start), language_vocabulary(folder).encode
     base, weights = model.base_model.model, [p for p in model.parameters() if p.requires_grad]
     optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    first = [weight.detach().clone() for weight in weights]
     log: dict[str, Any] = {"steps": 0, "tokens": 0}
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=base.device)
@@ -71,6 +72,8 @@ def train(
             checkpoint.with_suffix(".part").replace(checkpoint)
             _save(model, out)
 
+    for weight, start_weight in zip(weights, first, strict=True):
+        weight.data.lerp_(start_weight, 1 - recipe.share)
     _save(model, out)
     log["held_out_loss"] = _measure(base, [pack(step, encode) for step in held_out])
     (out / "training.json").write_text(json.dumps(asdict(recipe) | log, indent=2) + "\n")
