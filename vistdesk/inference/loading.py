@@ -88,6 +88,9 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
     try:
         with ThreadPoolExecutor(1) as thread:  # this import takes as long, on one core
             thread.submit(import_module, "sentence_transformers")
+            if "writer" not in chats:  # first, since making its integers takes a gigabyte
+                cache = folder_for("language", LANGUAGE.revision, trained["writer"], writers.name)
+                small = AdapterWriter(folders[LANGUAGE], replace(writers, cache=cache), interrupt)
             image_text = load_siglip(folders[SIGLIP], kernel, interrupt)
             image_text.prepare()
             if "captioner" in chats:
@@ -95,9 +98,6 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
             else:
                 cache = folder_for("captioner", CAPTIONER.revision)
                 captioner = SmolVlmCaptioner(folders[CAPTIONER], replace(kernel, cache=cache), interrupt)
-            if "writer" not in chats:
-                cache = folder_for("language", LANGUAGE.revision, trained["writer"], writers.name)
-                small = AdapterWriter(folders[LANGUAGE], replace(writers, cache=cache), interrupt)
         own_embedder = _embedder(folders[EMBEDDER], device=kernel.device)
     except Exception as error:  # safetensors and tokenizers raise nothing narrower
         if is_out_of_memory(error):

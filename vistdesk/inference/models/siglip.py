@@ -45,7 +45,7 @@ class Siglip:
         return np.stack([self._shipped[text] if text in self._shipped else next(made) for text in texts])
 
     def prepare(self) -> None:
-        """Load both sides now. The tokenizer briefly takes 0.3 GB, which is best spent before the writer is loaded."""
+        """Load both sides now. The tokenizer briefly takes 0.3 GB, which is best spent before all else is in memory."""
         _ = self._text_side, self._photo_side
 
     @cached_property

@@ -14,7 +14,14 @@ import onnxruntime
 from onnx import NodeProto, TensorProto, helper
 
 onnxruntime.disable_telemetry_events()
-onnxruntime.set_global_thread_pool_sizes(CORES, 1)  # or each of hundreds of sessions would have its own
+# Hundreds of sessions share one pool of threads and one arena. Without an arena, glibc's heap grows by a gigabyte.
+onnxruntime.set_global_thread_pool_sizes(CORES, 1)
+onnxruntime.create_and_register_allocator(
+    onnxruntime.OrtMemoryInfo(
+        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+    ),
+    onnxruntime.OrtArenaCfg({}),
+)
 
 Product = Callable[[torch.Tensor], torch.Tensor]
 GIVEN, CONTRIB = "given", "com.microsoft"
@@ -44,7 +51,9 @@ class Chain:
         opsets = helper.make_opsetid("", 23), helper.make_opsetid(CONTRIB, 1)
         model = helper.make_model(graph, ir_version=11, opset_imports=opsets).SerializeToString()
         options = onnxruntime.SessionOptions()
-        options.use_per_session_threads = options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        options.use_per_session_threads = options.enable_mem_pattern = False
+        options.add_session_config_entry("session.use_env_allocators", "1")
+        options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         if self._large:
             options.add_external_initializers([*self._large], [*self._large.values()])

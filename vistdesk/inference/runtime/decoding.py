@@ -16,6 +16,7 @@ from vistdesk.inference.runtime.llama import Llama, Memory, Pass
 from vistdesk.inference.runtime.threads import one_torch_thread
 from vistdesk.inference.runtime.vocabulary import Vocabulary
 from vistdesk.method.write.prompts import Draft, Request
+from vistdesk.system.heap import trim_heap
 from vistdesk.text.meaning import Vectors
 
 _TOP_K = 12
@@ -63,6 +64,7 @@ def together(
     finally:
         for work in works:
             work.close()
+        trim_heap()
         if model.device.type == "mps":
             torch.mps.empty_cache()  # it keeps something for each shape, and every step has new ones
 

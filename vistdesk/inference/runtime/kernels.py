@@ -53,14 +53,14 @@ class Kernel:
         return f"int{self.weight_bits}" if self.bits else str(self.dtype).removeprefix("torch.")
 
     def built(self, build: Callable[[int], Part], numbers: Iterable[int]) -> list[Part]:
-        """A model's parts, several at once: packing a matrix uses one core. MPS is not safe for several threads."""
+        """A model's parts, two at once: each takes a core, and much memory. MPS is not safe for several threads."""
 
         def one(number: int) -> Part:
             part = build(number)
             trim_heap()
             return part
 
-        with one_torch_thread(), ThreadPoolExecutor(min(CORES, 4) if self.device.type == "cpu" else 1) as threads:
+        with one_torch_thread(), ThreadPoolExecutor(min(CORES, 2) if self.device.type == "cpu" else 1) as threads:
             return list(threads.map(one, numbers))
 
     def attention(self, heads: int, width: int) -> Product:
