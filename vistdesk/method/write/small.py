@@ -14,7 +14,7 @@ from vistdesk.method.write.tasks import Line, Want
 from vistdesk.text.meaning import Embedder, cosines
 
 DRAFTS = 6
-"""Twice as many are drawn for a sentence that the owner has a wish for. An x86 kernel takes six rows at a time."""
+"""A retry draws twice as many, to have some to offer. An x86 kernel takes six rows at a time."""
 _BRIDGE_DRAFTS, _TITLE_DRAFTS = 4, 4
 _TEMPERATURE = 0.8
 _TRIES = 3
@@ -58,7 +58,7 @@ class SmallWriter:
                 named = " ".join([beat.place, beat.sight, beat.people, beat.company])
                 critic = Critic(brief, line.want, others, [beat.note, *beat.pinned], named)
                 room = len(" ".join([named, beat.note, *beat.pinned]).strip()) // 3
-                count = DRAFTS * (2 if room or line.want.refused or line.want.banned else 1)
+                count = DRAFTS * (2 if line.want.refused else 1)
                 # An idea may be silly, so some drafts are written without the path, and the ranker decides.
                 ways = [prompts.sentence_prompt(brief, told, each) for each in (beat, replace(beat, ideas=()))]
                 asked = list(dict.fromkeys(ways)), room, critic, line.want
