@@ -131,3 +131,24 @@ def test_ideas_that_fit_any_photo_or_repeat_themselves_are_priced():
     assert idleness("to knead the clay, to wet the hands") == 0
     assert idleness("to find the clay, to wet the hands") > 0
     assert idleness("to knead the clay, to wet the clay") > 0
+
+
+def test_a_long_sentence_that_has_missed_a_name_may_end():
+    def price_of_ending(text):
+        return critic(named="Idris").cost(text + ".") - critic(named="Idris").cost(text)
+
+    assert price_of_ending("Our son turned seven") > 10
+    assert (
+        price_of_ending("Our son turned seven and had a party with all of the children from his class at school") == 0
+    )
+
+
+def test_a_name_is_rewarded_from_its_first_token():
+    costs = [critic(named="Idris").cost(f"Our son {word}") for word in ("Idris", "Id", "is")]
+    assert costs[0] <= costs[1] < costs[2]
+
+
+def test_the_share_of_a_note_that_is_left_out():
+    note = critic(given=["The moat flooded"])
+    assert [note.untold(text) for text in ("Our moat flooded.", "It flooded.", "We dug.")] == [0, 0.5, 1]
+    assert critic().untold("We dug.") == 0

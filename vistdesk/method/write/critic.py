@@ -19,8 +19,11 @@ _REPEATED_PAIR = 0.5
 _SAME_OPENING = 1.0
 _COPIED_RUN = 1.0
 _ASKED = 1.5
+_NAMED = 3.0
 _IDLE = 2.0
 
+_PATIENCE = 14
+"""In words, beyond those asked for. A shorter sentence may not end with something left out. A longer would run on."""
 _CAPTION_TALK = re.compile(
     r"\b(group of (people|men|women)|in the (back|fore)ground"
     r"|(a|one) (man|woman|person)|(two|three) (men|women|people))\b",
@@ -41,6 +44,12 @@ _RELATION = re.compile(r"\(.*?\)")
 def _is_name(word: str) -> bool:
     """In any script, so also in one without capitals."""
     return not word.islower() and any(map(str.isalnum, word))
+
+
+def _begins(name: str, text: str) -> bool:
+    """Whether the text ends in the start of the name, most of which take several tokens."""
+    start = text.rpartition(" ")[2]
+    return len(start) > 1 and name.startswith(start)
 
 
 def _runs(words: Sequence[str]) -> set[tuple[str, str, str]]:
@@ -74,11 +83,12 @@ class Critic:
 
     def cost(self, text: str) -> float:
         """Of a sentence, or of as much of one as there is."""
-        whole, said = is_whole(text), tokens(text)
+        said = tokens(text)
+        early_end = is_whole(text) and (not self._asked or len(said) < _PATIENCE + len(self._asked))
         words = content_words(text)
         own = [stem(word) for word in words]
         return (
-            _FAULT * len(self.faults(text) if whole else self.slips(text))
+            _FAULT * len(self.faults(text) if early_end else self.slips(text))
             + _DENIED * sum(stem(word) not in self._seen and self._want.denies(word) for word in words)
             + _ELSEWHERE * len(self._elsewhere.intersection(own))
             + _REPEATED_WORD * (sum(self._words[word] for word in own) + 2 * (len(own) - len(set(own))))
@@ -86,7 +96,13 @@ class Critic:
             + _SAME_OPENING * sum(self._openings[token] for token in said[:1])
             + _COPIED_RUN * len(self._runs & _runs(said))
             - _ASKED * len(self._asked.intersection(stems(text)))
+            - _NAMED * sum(name in text or _begins(name, text) for name in self._names)
         )
+
+    def untold(self, text: str) -> float:
+        """The share of the `given` words that a sentence lacks."""
+        wanted = set(stems(" ".join(self._given)))
+        return len(wanted - set(stems(text))) / max(len(wanted), 1)
 
     def faults(self, text: str) -> list[str]:
         """All the rules that a finished sentence breaks."""

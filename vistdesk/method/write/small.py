@@ -20,6 +20,8 @@ _TEMPERATURE = 0.8
 _TRIES = 3
 _LIKELIHOOD = 0.45
 """What a nat of a draft's mean log-probability counts, in the ranker's grades."""
+_UNTOLD = 2.0
+"""The same, of leaving out all that the owner said."""
 _TOKENS = 28
 """The most in a sentence. What the owner asks for comes on top."""
 _USUAL_TOKENS = 16
@@ -112,7 +114,8 @@ class SmallWriter:
         banned = cosines(self._embedder, [(draft.text, idea) for idea in want.banned])
         faults = len(critic.faults(draft.text)) + 2 * (not draft.finished) + sum(c > _SAME_MEANING for c in banned)
         faults += 3 * len(critic.slips(draft.text))  # saying what is wrong is worse than leaving something out
-        return faults, _LIKELIHOOD * (critic.cost(draft.text) / _USUAL_TOKENS - draft.score) - self._ranker(draft)
+        price = _LIKELIHOOD * (critic.cost(draft.text) / _USUAL_TOKENS - draft.score)
+        return faults, price + _UNTOLD * critic.untold(draft.text) - self._ranker(draft)
 
     def _complete(self, requests: Sequence[Request], names: StandIns, seed: int) -> list[list[Draft]]:
         answers = self.model.complete([names.put_in(request) for request in requests], seed)
