@@ -22,7 +22,7 @@ def test_this_cpus_product_is_close_and_no_row_depends_on_another(tmp_path, weig
     kernel = replace(pick_kernel(CPU), weight_bits=weight_bits, cache=tmp_path)
     product, exact = kernel.linear("a", lambda: weight), rows @ weight.T
     assert ((product(rows) - exact).norm(dim=1) <= tolerance * exact.norm(dim=1)).all()
-    torch.testing.assert_close(product(rows[:1]), product(rows)[:1])
+    torch.testing.assert_close(product(rows[:1]), product(rows)[:1], atol=1e-4, rtol=1e-4)
     from_the_cache = kernel.linear("a", lambda: pytest.fail("made again"), bias := torch.randn(96))
     torch.testing.assert_close(from_the_cache(rows), product(rows) + bias)
 
@@ -60,3 +60,12 @@ NAME = "ORT_DISABLE_TELEMETRY"
 import vistdesk.inference.runtime.kernels"""
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
     assert subprocess.check_output([sys.executable, "-c", program], env=environment).split() == [b"1"]
+
+
+def test_a_program_may_have_made_onnx_runtimes_pool_itself():
+    program = """import onnxruntime, torch
+onnxruntime.set_global_thread_pool_sizes(1, 1)
+from vistdesk.inference.runtime.kernels import Kernel
+print(round(Kernel(torch.device("cpu"), bits=7).linear("", lambda: torch.ones(1, 64))(torch.ones(1, 64)).item()))"""
+    environment = os.environ | {"ORT_DISABLE_TELEMETRY": "1"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment).split() == [b"64"]

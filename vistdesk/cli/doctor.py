@@ -70,7 +70,7 @@ def _prepared() -> Finding:
     from vistdesk.inference.runtime.prepared import prepared_folder
 
     megabytes = sum(file.stat().st_size for file in prepared_folder().glob("*/*/*")) / 1e6
-    return Finding("Int8 cache", f"{prepared_folder()} ({megabytes:.0f} MB)")
+    return Finding("Prepared weights", f"{prepared_folder()} ({megabytes:.0f} MB)")
 
 
 def _library() -> Finding:

@@ -89,7 +89,9 @@ def load_models(lineup: Lineup, report: Report, interrupt: Callable[[], object] 
         with ThreadPoolExecutor(1) as thread:  # this import takes as long, on one core
             thread.submit(import_module, "sentence_transformers")
             if "writer" not in chats:  # first, since making its integers takes a gigabyte
-                cache = folder_for("language", LANGUAGE.revision, trained["writer"], writers.name)
+                cache = (
+                    folder_for("language", LANGUAGE.revision, trained["writer"], writers.name) if writers.bits else None
+                )
                 small = AdapterWriter(folders[LANGUAGE], replace(writers, cache=cache), interrupt)
             image_text = load_siglip(folders[SIGLIP], kernel, interrupt)
             image_text.prepare()

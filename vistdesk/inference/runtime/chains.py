@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import torch
@@ -15,13 +16,12 @@ from onnx import NodeProto, TensorProto, helper
 
 onnxruntime.disable_telemetry_events()
 # Hundreds of sessions share one pool of threads and one arena. Without an arena, glibc's heap grows by a gigabyte.
-onnxruntime.set_global_thread_pool_sizes(CORES, 1)
-onnxruntime.create_and_register_allocator(
-    onnxruntime.OrtMemoryInfo(
-        "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
-    ),
-    onnxruntime.OrtArenaCfg({}),
-)
+with suppress(RuntimeError):  # a program that uses vistdesk may have made its own
+    onnxruntime.set_global_thread_pool_sizes(CORES, 1)
+with suppress(RuntimeError):
+    _kind = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    _memory = onnxruntime.OrtMemoryInfo("Cpu", _kind, 0, onnxruntime.OrtMemType.DEFAULT)
+    onnxruntime.create_and_register_allocator(_memory, onnxruntime.OrtArenaCfg({}))
 
 Product = Callable[[torch.Tensor], torch.Tensor]
 GIVEN, CONTRIB = "given", "com.microsoft"

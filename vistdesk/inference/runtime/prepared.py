@@ -18,7 +18,7 @@ from safetensors.torch import load_file, save_file
 from vistdesk import __version__
 
 _LAYOUT = 3
-"""Raise it with any change to how llama.py, vision.py or int8.py make a matrix."""
+"""Raise it with any change to how llama.py, vision.py or rounding.py make a matrix."""
 _ROOM_TO_LEAVE = 3 * 10**9
 
 Rounded = tuple[torch.Tensor, torch.Tensor]
