@@ -13,10 +13,11 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # before the import. ONNX Runtime wou
 
 import onnxruntime
 from onnx import NodeProto, TensorProto, helper
+from onnxruntime.capi.onnxruntime_pybind11_state import Fail
 
 onnxruntime.disable_telemetry_events()
 # Hundreds of sessions share one pool of threads and one arena. Without an arena, glibc's heap grows by a gigabyte.
-with suppress(RuntimeError):  # a program that uses vistdesk may have made its own
+with suppress(Fail):  # a program that uses vistdesk may have made its own
     onnxruntime.set_global_thread_pool_sizes(CORES, 1)
 with suppress(RuntimeError):
     _kind = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
