@@ -34,6 +34,7 @@ from vistdesk.inference.loading import load_models
 from vistdesk.inference.models.language import AdapterWriter
 from vistdesk.inference.runtime import devices
 from vistdesk.inference.runtime.llama import Llama, Memory, Pass
+from vistdesk.inference.runtime.threads import one_torch_thread
 from vistdesk.story import stretch
 from vistdesk.story.value import new_story
 from vistdesk.system import hardware
@@ -105,6 +106,7 @@ def stock(album: Path, captioner: BaseModel) -> Result:
     return Result(f"(a) stock {captioner.repo}", seconds, {"load": loaded, "see": peak_gigabytes()})
 
 
+@one_torch_thread()
 @torch.inference_mode()
 def decoding(folder: Path, answers: int) -> float:
     """Tokens a second from the product's model, for so many answers at once."""
