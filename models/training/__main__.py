@@ -46,7 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser("python -m models.training", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"some of {', '.join(NAMES)}; without any, all")
     parser.add_argument("--atomic", type=Path, metavar="FILE", help="ATOMIC, for pmi: see its card")
-    parser.add_argument("--start", type=Path, metavar="FOLDER", help="a writer's adapter, to teach mended drafts")
+    parser.add_argument("--start", type=Path, metavar="FOLDER", help="a writer's adapter that has had its first stage")
     parser.add_argument("--out", type=Path, default=MODELS, metavar="FOLDER", help="in place of models/")
     parser.add_argument("--cards", action="store_true", help="train nothing, and write the cards again")
     args = parser.parse_args(arguments)

@@ -12,6 +12,7 @@ from vistdesk.method.write.prompts import Beat, Brief, Kind, Matter, Shown
 
 MODELS = Path(__file__).parents[1]
 STORIES = sorted((MODELS / "corpus" / "stories").glob("*.txt"))
+SIMPLE_STORIES = sorted((MODELS / "corpus" / "simple").glob("*.txt"))
 _CUES = {"time": "time", "place": "place", "sight": "sight", "with": "people", "company": "company", "note": "note"}
 
 

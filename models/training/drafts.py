@@ -20,7 +20,7 @@ from vistdesk.method.write.prompts import Request
 
 _DRAFTS = 5
 _SEPARATOR = "\n====\n"
-_DRAFT = re.compile(r"^    \[(\d)\] (.*)\n(?:    \[\+\] (.*)\n)?", re.MULTILINE)
+_DRAFT = re.compile(r"^    \[(\d)\] (.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,6 @@ class Graded:
     prompt: str
     text: str
     grade: int
-    mended: str = ""
 
 
 def drafted(story: CorpusStory, writer: AdapterWriter, chance: random.Random) -> str:
@@ -56,7 +55,7 @@ def graded_in(path: Path) -> Iterator[list[Graded]]:
         found, context = [], ""
         for line, drafts in re.findall(r"^(\S.*\n)((?:    .*\n)*)", block.strip() + "\n", re.MULTILINE):
             if asked := re.match(r"((?:\d+|Extra, after \d+)(?: \(.*\))?:) (.*)", line):
-                found += [Graded(context + asked[1], text, int(g), new) for g, text, new in _DRAFT.findall(drafts)]
+                found += [Graded(context + asked[1], text, int(grade)) for grade, text in _DRAFT.findall(drafts)]
             context += "" if line.startswith("Extra, after") else line
         yield found
 

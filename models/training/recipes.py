@@ -27,20 +27,17 @@ class AdapterRecipe:
     warm_up: int
     cool_down: int
     """The last steps, over which the rate falls to nothing. Until then it is level, so a run can be made longer."""
-    share: float = 1.0
-    """How much of the way from the first weights to the last is kept."""
 
     def rate_at(self, step: int, steps: int) -> float:
         return self.learning_rate * min((step + 1) / self.warm_up, 1, (steps - step) / self.cool_down)
 
 
 WRITER = AdapterRecipe(rank=8, alpha=32, learning_rate=3e-4, frozen_layers=18, warm_up=6, cool_down=60)
-MENDING = AdapterRecipe(rank=8, alpha=32, learning_rate=2.5e-4, frozen_layers=18, warm_up=3, cool_down=25, share=0.5)
-"""The writer's second stage, on its own drafts and their mended forms. Kept whole, it makes every sentence long."""
-PREFERENCE_BETA = 0.2
+SIMPLE = AdapterRecipe(rank=8, alpha=32, learning_rate=3e-4, frozen_layers=18, warm_up=6, cool_down=150)
+"""The writer's second stage."""
 WRITER_PATHLESS = 0.3
 WRITER_STORIES = 220
-"""How many of the corpus's stories it is trained on."""
+"""How many stories its first stage is trained on."""
 
 RANKER_RIDGE = 10000.0
 """On features of unit variance."""

@@ -1,4 +1,4 @@
-"""Train the writer, a story a step: first on the corpus, and then on its own drafts, as a large model mended them."""
+"""Train the writer, a story a step: first on the stories with dry remarks, and then on the simple ones."""
 
 import zlib
 from collections.abc import Sequence
@@ -8,8 +8,7 @@ from pathlib import Path
 from models.training import recipes
 from models.training.adapter.lora import train
 from models.training.adapter.packing import Lesson
-from models.training.corpus import MODELS, STORIES, CorpusPhoto, CorpusStory, read_corpus
-from models.training.drafts import Graded, graded_stories
+from models.training.corpus import MODELS, SIMPLE_STORIES, STORIES, CorpusPhoto, CorpusStory, read_corpus
 from vistdesk.method.write import prompts
 from vistdesk.method.write.prompts import Beat
 
@@ -41,14 +40,10 @@ def in_order(paths: Sequence[Path]) -> list[CorpusStory]:
     return [story for _, story in numbered if not story.held_out]
 
 
-def mendings(drafts: Sequence[Graded]) -> list[Lesson]:
-    return [Lesson("mended", draft.prompt, draft.mended, draft.text) for draft in drafts if draft.mended]
-
-
 def main(out: Path = MODELS / "writer", checkpoints: Path = MODELS / "checkpoints", start: Path | None = None) -> None:
     """An adapter to `start` from has had the first stage."""
-    held_out = [lessons(story) for story in read_corpus(STORIES) if story.held_out]
+    held_out = [lessons(story) for story in read_corpus(SIMPLE_STORIES) if story.held_out]
     if not start:
         stories, start = in_order(STORIES)[: recipes.WRITER_STORIES], checkpoints / "first-stage"
         train(recipes.WRITER, [*map(lessons, stories)], held_out, start, checkpoints / "writer.pt")
-    train(recipes.MENDING, [*map(mendings, graded_stories())], held_out, out, checkpoints / "mending.pt", start)
+    train(recipes.SIMPLE, [*map(lessons, in_order(SIMPLE_STORIES))], held_out, out, checkpoints / "simple.pt", start)

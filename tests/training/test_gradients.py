@@ -6,7 +6,7 @@ from peft import LoraConfig, get_peft_model
 from transformers import LlamaConfig, LlamaForCausalLM
 
 from models.training.adapter.frozen import freeze_in_integers
-from models.training.adapter.lora import step_loss, token_losses
+from models.training.adapter.lora import token_losses
 from models.training.adapter.packing import Lesson, pack
 from tests.inference.tiny import CPU, error
 from vistdesk.inference.runtime.devices import pick_kernel
@@ -40,12 +40,3 @@ def test_the_gradients_in_integers_are_those_in_floats(model):
     assert 0 < error(losses, exact_losses) < 0.02
     assert ours.keys() == exact.keys()
     assert max(error(ours[name], exact[name]) for name in exact) < 0.2
-
-
-def test_a_worse_answer_is_pushed_down_and_its_target_up():
-    one = pack([Lesson("a", "kites:", "fly", worse="flop"), Lesson("b", "rain:", "no")], encode)
-    losses = torch.ones(len(one.labels), requires_grad=True)
-    step_loss(losses, one).backward()
-    fly, flop, no = losses.grad.split([len(" fly\n"), len(" flop\n"), len(" no\n")])
-    assert flop.max() < 0 < no.min() <= no.max() < fly.min()
-    assert len(one.tokens) == len("kites: fly" + "op" + "rain: no")

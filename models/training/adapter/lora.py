@@ -12,12 +12,12 @@ from typing import Any
 import torch
 from peft import LoraConfig, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 from safetensors.torch import load_file, save_file
-from torch.nn.functional import cross_entropy, softplus
+from torch.nn.functional import cross_entropy
 from transformers import AutoModelForCausalLM
 
 from models.training.adapter.frozen import freeze_in_integers
 from models.training.adapter.packing import Lesson, Pack, pack
-from models.training.recipes import PREFERENCE_BETA, AdapterRecipe
+from models.training.recipes import AdapterRecipe
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import ADAPTER_WEIGHTS, LANGUAGE
 from vistdesk.inference.models.language import language_vocabulary
@@ -45,7 +45,6 @@ def train(
     model, encode = _adapted(folder, recipe, start), language_vocabulary(folder).encode
     base, weights = model.base_model.model, [p for p in model.parameters() if p.requires_grad]
     optimizer = torch.optim.AdamW(weights, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    first = [weight.detach().clone() for weight in weights]
     log: dict[str, Any] = {"steps": 0, "tokens": 0}
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=base.device)
@@ -57,7 +56,7 @@ def train(
     for step in steps[log["steps"] :]:
         started, one = time.perf_counter(), pack(step, encode)
         optimizer.param_groups[0]["lr"] = recipe.rate_at(log["steps"], len(steps))
-        loss = step_loss(token_losses(base, one), one)
+        loss = token_losses(base, one).mean()
         loss.backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimizer.step()
@@ -72,9 +71,6 @@ def train(
             checkpoint.with_suffix(".part").replace(checkpoint)
             _save(model, out)
 
-    for weight, start_weight in zip(weights, first, strict=True):
-        weight.data.lerp_(start_weight, 1 - recipe.share)
-    _save(model, out)
     log["held_out_loss"] = _measure(base, [pack(step, encode) for step in held_out])
     (out / "training.json").write_text(json.dumps(asdict(recipe) | log, indent=2) + "\n")
 
@@ -102,12 +98,6 @@ def _save(model: Any, out: Path) -> None:
     model.peft_config["default"].save_pretrained(str(out))
     weights = get_peft_model_state_dict(model, save_embedding_layers=False)
     save_file({name: weight.half().cpu() for name, weight in weights.items()}, out / ADAPTER_WEIGHTS)
-
-
-def step_loss(losses: torch.Tensor, one: Pack) -> torch.Tensor:
-    """Cross-entropy, and a logistic loss on each pair's log-probabilities: CPO, which needs no second model."""
-    preference = softplus(one.pairs.to(losses) @ losses, PREFERENCE_BETA).sum()
-    return (losses[one.taught.to(losses.device)].sum() + preference) / int(one.taught.sum())
 
 
 def token_losses(model: Any, one: Pack) -> torch.Tensor:
