@@ -107,7 +107,7 @@ def test_a_tag_needs_a_second_witness():
     assert themes.first[:3] == ("birthday cake", "boat", "balloon")
     assert themes.tags("A dog.", alone) == ()
     assert themes.tags("Balloons by a lantern and a cake.", alone) == ("balloon",)
-    assert themes.tags("A dog.", np.array([photo("balloon")])) == ("birthday cake", "balloon")
+    assert themes.tags("A dog.", np.array([photo("balloon")])) == ("birthday cake",)
 
 
 def test_a_detail_is_believed_new_and_not_in_every_photo():

@@ -39,7 +39,7 @@ class Themes:
         return tuple(self._lexicon.themes[i] for i in self._order[:MAX_THEMES])
 
     def tags(self, said: str, others: Vectors) -> tuple[str, ...]:
-        """Those that what the captioner `said`, or the album's other photos, bear out."""
+        """Those that the captioner `said` too. For the first alone, the album's other photos can stand witness."""
         words, best = naming_stems(said), self._order[0]
         album = set(Themes(others.mean(0), self._lexicon)._order[:_ALBUMS]) if len(others) else set()
         sure = [
@@ -47,9 +47,8 @@ class Themes:
             for i in self._order[:_CANDIDATES]
             if self._cosines[i] >= self._cosines[best] - _NEAR_THE_BEST
             and (
-                i in album
-                or naming_stems(self._lexicon.themes[i]) <= words
-                or (i == best and self._cosines[i] > _CLEAR)
+                naming_stems(self._lexicon.themes[i]) <= words
+                or (i == best and (i in album or self._cosines[i] > _CLEAR))
             )
         ]
         return tuple(sure[:_TAGS])
