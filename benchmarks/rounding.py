@@ -7,7 +7,7 @@ import torch
 from torch.nn.functional import cross_entropy
 
 from models.training.adapter.packing import pack
-from models.training.corpus import STORIES, read_corpus
+from models.training.corpus import SIMPLE_STORIES, read_corpus
 from models.training.writer import lessons
 from vistdesk.inference.hub import downloads
 from vistdesk.inference.hub.catalog import LANGUAGE
@@ -22,7 +22,8 @@ from vistdesk.system.progress import unreported
 @torch.inference_mode()
 def held_out_loss(writer: AdapterWriter) -> float:
     model, losses = writer.model, []
-    for one in (pack(lessons(story), writer.vocabulary.encode) for story in read_corpus(STORIES) if story.held_out):
+    held_out = [story for story in read_corpus(SIMPLE_STORIES) if story.held_out]
+    for one in (pack(lessons(story), writer.vocabulary.encode) for story in held_out):
         (states,) = model.run([Pass(model.embed(one.tokens), one.positions, one.mask, Memory())])
         losses.append(cross_entropy(model.logits(states[one.sources]), one.labels, reduction="none"))
     return float(torch.cat(losses).mean())

@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from models.training.corpus import STORIES, parse_story, read_corpus
+from models.training.corpus import SIMPLE_STORIES, STORIES, parse_story, read_corpus
 from models.training.plain_corpus import PlainBridge, PlainPhoto, parse_plain, read_plain
 from models.training.pmi import atomic_sentence
 from models.training.writer import in_order, lessons
@@ -51,7 +51,7 @@ def test_the_plain_format():
         parse_plain(PLAIN.replace("B to rest", "S to rest"))
 
 
-@pytest.mark.parametrize("read", [read_plain, lambda: read_corpus(STORIES)])
+@pytest.mark.parametrize("read", [read_plain, lambda: read_corpus(STORIES), lambda: read_corpus(SIMPLE_STORIES)])
 def test_no_story_is_there_twice_and_some_are_held_out(read):
     stories = read()
     assert len({tuple(photo.sentence for photo in story.photos) for story in stories}) == len(stories)
