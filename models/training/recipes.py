@@ -36,8 +36,8 @@ WRITER = AdapterRecipe(rank=8, alpha=32, learning_rate=3e-4, frozen_layers=18, w
 SIMPLE = AdapterRecipe(rank=8, alpha=32, learning_rate=3e-4, frozen_layers=18, warm_up=6, cool_down=150)
 """The writer's second stage."""
 WRITER_PATHLESS = 0.3
-WRITER_STORIES = 220
-"""How many stories its first stage is trained on."""
+WRITER_STORIES, WRITER_SIMPLE_STORIES = 220, 310
+"""How many stories each stage is trained on. The ranker learns from drafts for others."""
 
 RANKER_RIDGE = 10000.0
 """On features of unit variance."""

@@ -46,4 +46,5 @@ def main(out: Path = MODELS / "writer", checkpoints: Path = MODELS / "checkpoint
     if not start:
         stories, start = in_order(STORIES)[: recipes.WRITER_STORIES], checkpoints / "first-stage"
         train(recipes.WRITER, [*map(lessons, stories)], held_out, start, checkpoints / "writer.pt")
-    train(recipes.SIMPLE, [*map(lessons, in_order(SIMPLE_STORIES))], held_out, out, checkpoints / "simple.pt", start)
+    stories = in_order(SIMPLE_STORIES)[: recipes.WRITER_SIMPLE_STORIES]
+    train(recipes.SIMPLE, [*map(lessons, stories)], held_out, out, checkpoints / "simple.pt", start)
