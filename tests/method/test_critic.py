@@ -120,11 +120,13 @@ def test_a_denied_word_costs_as_soon_as_it_is_drawn():
     assert judge.cost("The carousel") < judge.cost("The car") == judge.cost("The car was")
 
 
-def test_what_only_another_photo_shows_is_priced_until_the_story_has_told_it():
-    photos, text = (Shown("A dog on a beach."), Shown("A kite in the sky.")), "Up went our kite."
-    assert critic(photos=photos).cost(text) > critic().cost(text)
-    assert critic(["Kites flew."], photos=photos).cost(text) == critic(["Kites flew."]).cost(text)
-    assert critic(photos=photos, want=Want(seen="A kite in the sky.")).cost(text) == critic().cost(text)
+def test_an_ideas_words_are_priced_unless_a_photo_or_the_owner_bears_them_out():
+    def price(text, given=()):
+        guessing = Critic(BRIEF, Want(), (), given, ideas=["to feed the dog"])
+        return guessing.cost(text) - Critic(BRIEF, Want(), (), given).cost(text)
+
+    assert price("We stopped to feed the dog.") > 0
+    assert price("We walked the dog.") == price("We stopped to feed the dog.", ["to feed the dog"]) == 0
 
 
 def test_ideas_that_fit_any_photo_or_repeat_themselves_are_priced():

@@ -13,7 +13,7 @@ from vistdesk.text.words import FULL_STOP, JOINT, WORD, content_words, expresses
 # In nats, against the writer's log-probability of the whole sentence.
 _FAULT = 20.0
 _DENIED = 2.0
-_ELSEWHERE = 2.0
+_GUESSED = 4.0
 _REPEATED_WORD = 1.0
 _REPEATED_PAIR = 0.5
 _SAME_OPENING = 1.0
@@ -63,7 +63,15 @@ def idleness(ideas: str) -> float:
 
 
 class Critic:
-    def __init__(self, brief: Brief, want: Want, others: Sequence[str], given: Sequence[str], named: str = "") -> None:
+    def __init__(
+        self,
+        brief: Brief,
+        want: Want,
+        others: Sequence[str],
+        given: Sequence[str],
+        named: str = "",
+        ideas: Sequence[str] = (),
+    ) -> None:
         """For one sentence among the story's `others`. It must tell what is `given`, and spell whatever is `named`."""
         self._brief, self._want, self._given = brief, want, [text for text in given if text]
         self._others = [*others, *want.refused]
@@ -75,8 +83,8 @@ class Critic:
         self._names |= {name for text in given if JOINT not in text for name in _NAME_OR_NUMBER.findall(text)}
         self._banned = {word for idea in want.banned for word in stems(idea)} - set(stems(self._known))
         self._words = Counter(word for other in self._others for word in set(stems(other)) - self._asked)
-        self._elsewhere = self._seen - set(stems(self._known)) - set(self._words)
-        """Only other photos show these, and a small writer loses count of which photo it is at."""
+        self._guessed = set(stems(" ".join(ideas))) - self._seen
+        """The path's `ideas` are guesses, and the writer tells them as fact. No photo bears these words out."""
         self._pairs = {pair for other in self._others for pair in pairwise(tokens(other))}
         self._runs = _runs(tokens(want.seen)) - _runs(tokens(self._typed))
         self._openings = Counter(token for other in self._others for token in tokens(other)[:1])
@@ -90,7 +98,7 @@ class Critic:
         return (
             _FAULT * len(self.faults(text) if early_end else self.slips(text))
             + _DENIED * sum(stem(word) not in self._seen and self._want.denies(word) for word in words)
-            + _ELSEWHERE * len(self._elsewhere.intersection(own))
+            + _GUESSED * len(self._guessed.intersection(own))
             + _REPEATED_WORD * (sum(self._words[word] for word in own) + 2 * (len(own) - len(set(own))))
             + _REPEATED_PAIR * sum(pair in self._pairs for pair in pairwise(said))
             + _SAME_OPENING * sum(self._openings[token] for token in said[:1])

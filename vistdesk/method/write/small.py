@@ -13,9 +13,8 @@ from vistdesk.method.write.stand_ins import StandIns
 from vistdesk.method.write.tasks import Line, Want
 from vistdesk.text.meaning import Embedder, cosines
 
-DRAFTS = 6
-"""A retry draws twice as many, to have some to offer. An x86 kernel takes six rows at a time."""
-_BRIDGE_DRAFTS, _TITLE_DRAFTS = 4, 4
+DRAFTS = 10
+_BRIDGE_DRAFTS, _TITLE_DRAFTS = 6, 4
 _TEMPERATURE = 0.8
 _TRIES = 3
 _LIKELIHOOD = 0.45
@@ -58,13 +57,12 @@ class SmallWriter:
             if line.want:
                 others = [sentence for _, sentence in told] + [later.text for later in lines[i:] if not later.want]
                 named = " ".join([beat.place, beat.sight, beat.people, beat.company])
-                critic = Critic(brief, line.want, others, [beat.note, *beat.pinned], named)
+                critic = Critic(brief, line.want, others, [beat.note, *beat.pinned], named, beat.ideas)
                 room = len(" ".join([named, beat.note, *beat.pinned]).strip()) // 3
-                count = DRAFTS * (2 if line.want.refused else 1)
                 # An idea may be silly, so some drafts are written without the path, and the ranker decides.
                 ways = [prompts.sentence_prompt(brief, told, each) for each in (beat, replace(beat, ideas=()))]
                 asked = list(dict.fromkeys(ways)), room, critic, line.want
-                (drafts,) = self._drafts([asked], StandIns(brief, [each.beat for each in lines]), count)
+                (drafts,) = self._drafts([asked], StandIns(brief, [each.beat for each in lines]), DRAFTS)
                 text = drafts[0].text
                 yield drafts
             told.append((beat, text))
