@@ -154,3 +154,16 @@ def test_the_share_of_a_note_that_is_left_out():
     note = critic(given=["The moat flooded"])
     assert [note.untold(text) for text in ("Our moat flooded.", "It flooded.", "We dug.")] == [0, 0.5, 1]
     assert critic().untold("We dug.") == 0
+
+
+@pytest.mark.parametrize(
+    ("closes", "given", "found"),
+    [(True, [], []), (False, [], ["ends the day early"]), (False, ["a swim to finish the day"], [])],
+)
+def test_only_the_last_sentence_ends_the_day_unless_the_owner_says_so(closes, given, found):
+    assert Critic(BRIEF, Want(), (), given, closes=closes).faults("A swim was a good way to finish the day.") == found
+
+
+def test_an_idea_is_not_rewarded_for_being_the_first_word():
+    judge = critic(given=["to hear the music"])
+    assert judge.cost("We heard music") < judge.cost("Hearing") == judge.cost("We")

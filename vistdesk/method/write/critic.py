@@ -38,6 +38,7 @@ _SECOND_SENTENCE = re.compile(rf"({FULL_STOP}|[!?])[\"”']? ")
 _NAME_OR_NUMBER = re.compile(r"(?<=[ (])[A-Z][^\W\d]+|\d+")
 _IDLE_VERB = re.compile(r"\bto (find|get|take|keep|look|walk|go|sit|ask|see|gather|move|stop|wait)\b")
 """They fit any photo, and so are the likeliest start of any idea."""
+_ENDING = re.compile(r"\b(way to (finish|end)|(finish(ed)?|end(ed)?) (the|our|my|their) (day|night|evening|visit))\b")
 _RELATION = re.compile(r"\(.*?\)")
 
 
@@ -71,9 +72,12 @@ class Critic:
         given: Sequence[str],
         named: str = "",
         ideas: Sequence[str] = (),
+        *,
+        closes: bool = True,
     ) -> None:
         """For one sentence among the story's `others`. It must tell what is `given`, and spell whatever is `named`."""
         self._brief, self._want, self._given = brief, want, [text for text in given if text]
+        self._closes = closes
         self._others = [*others, *want.refused]
         self._typed = " ".join([brief.occasion, *given, named])
         self._known = f"{self._typed} {want.seen}"
@@ -95,6 +99,8 @@ class Critic:
         early_end = is_whole(text) and (not self._asked or len(said) < _PATIENCE + len(self._asked))
         words = content_words(text)
         own = [stem(word) for word in words]
+        # To reward the first word would start each sentence with its idea's verb: "Hearing the music was a treat."
+        later = text.strip().partition(" ")[2]
         return (
             _FAULT * len(self.faults(text) if early_end else self.slips(text))
             + _DENIED * sum(stem(word) not in self._seen and self._want.denies(word) for word in words)
@@ -103,7 +109,7 @@ class Critic:
             + _REPEATED_PAIR * sum(pair in self._pairs for pair in pairwise(said))
             + _SAME_OPENING * sum(self._openings[token] for token in said[:1])
             + _COPIED_RUN * len(self._runs & _runs(said))
-            - _ASKED * len(self._asked.intersection(stems(text)))
+            - _ASKED * len(self._asked.intersection(stems(later)))
             - _NAMED * sum(name in text or _begins(name, text) for name in self._names)
         )
 
@@ -130,6 +136,7 @@ class Critic:
             "reads as a caption": _CAPTION_TALK.search(text),
             "is in another voice": voice.search(text) and not (self._brief.voice == "we" and voice.search(self._typed)),
             "invents a name or a number": any(name.casefold() not in known for name in _NAME_OR_NUMBER.findall(text)),
+            "ends the day early": not self._closes and _ENDING.search(text) and not _ENDING.search(known),
             "tells a banned idea": self._banned.intersection(stems(text)),
             "is tactless": tact.is_tactless(text, self._known, solemn=self._brief.tone == "quiet"),
         }

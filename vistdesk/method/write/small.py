@@ -74,7 +74,7 @@ class SmallWriter:
         for matter, want in gaps:
             must = [matter.text] if matter.kind in ("about", "idea") else []
             want = replace(want, seen=f"{want.seen} {matter.text}")
-            critic = Critic(brief, want, said, must, matter.text if matter.kind == "sight" else "")
+            critic = Critic(brief, want, said, must, matter.text if matter.kind == "sight" else "", closes=False)
             room = len(matter.text) // 3 if matter.kind == "about" else 0
             asked.append(([prompts.bridge_prompt(brief, told, matter)], room, critic, want))
         typed = [matter.text for matter, _ in gaps]
