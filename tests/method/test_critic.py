@@ -26,6 +26,8 @@ def critic(others=(), given=(), named="", want=None, **brief):
         ("We swam for 20 minutes.", ["invents a name or a number"]),
         ("We swam with our cousins.", ["is tactless"]),
         ("One of us got a concussion.", ["is tactless"]),
+        ("We swam and\\a dog did.", ["has a stray sign"]),
+        ("We swam with the dog (our dog).", ["has a stray sign"]),
         ("We ate.", ["repeats a sentence"]),
     ],
 )
@@ -167,3 +169,7 @@ def test_only_the_last_sentence_ends_the_day_unless_the_owner_says_so(closes, gi
 def test_an_idea_is_not_rewarded_for_being_the_first_word():
     judge = critic(given=["to hear the music"])
     assert judge.cost("We heard music") < judge.cost("Hearing") == judge.cost("We")
+
+
+def test_a_sign_is_not_stray_if_the_owner_typed_it():
+    assert critic(given=["we swam (briefly)"]).faults("We swam (briefly).") == []

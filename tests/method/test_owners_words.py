@@ -94,6 +94,13 @@ def test_names_are_only_on_their_photos_and_a_relation_is_given_once(family):
     assert beats_of(third_person)[ids[3]].people == "Noor, Tom, Lina"
 
 
+@pytest.mark.parametrize(("note", "named"), [("Tom fell asleep", "Tom"), ("It rained", "Noor (our daughter), Tom")])
+def test_what_a_note_says_of_one_person_is_not_told_of_the_others_in_the_photo(family, note, named):
+    photo = family.photos[1].id
+    family = edits.with_note(edits.with_people(family, photo, ["Noor", "Tom"]), photo, note)
+    assert beats_of(family)[photo].people == named
+
+
 @pytest.mark.parametrize(("said", "company"), [("", "Noor (our daughter), Tom"), ("Tom drove.", "Noor (our daughter)")])
 def test_without_ticks_the_people_are_the_openings_company_unless_a_fact_names_them(family, said, company):
     beats = beats_of(about(family, [said])).values()

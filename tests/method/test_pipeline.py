@@ -97,7 +97,8 @@ def test_chapters_share_one_opening_one_ending_and_one_range(draft, scripted, co
 def test_a_title_is_whole_and_comes_from_its_story(draft, copies):
     class Titling(Scripted):
         def titles(self, brief, told, seed):
-            return [Draft("Snowy Peaks", -0.9), Draft("Kites and", -0.1, finished=False), Draft("Kite Day", -1.2)]
+            faulty = [Draft("Kites and", -0.1, finished=False), Draft("Kite\\Day", -0.1)]
+            return [Draft("Snowy Peaks", -0.9), *faulty, Draft("Kite Day", -1.2)]
 
     assert tell(draft, Titling().models(), copies).title.text == "Kite Day"
 

@@ -43,6 +43,8 @@ def beats_of(story: Story) -> dict[str, Beat]:
         for number, moment in enumerate(chapter.moments, 1):
             photo, i = moment.photo.id, len(beats)
             people = [person for person in known[photo].people if not person.teller or story.settings.voice == "they"]
+            # A sentence that had to name the others too would have them all do what the note says of one.
+            people = list(named_in(known[photo].note, people)) or people
             beats[photo] = Beat(
                 number,
                 opens=i == 0,

@@ -57,6 +57,11 @@ def _runs(words: Sequence[str]) -> set[tuple[str, str, str]]:
     return set(zip(words, words[1:], words[2:], strict=False))
 
 
+def stray_signs(text: str, typed: str) -> set[str]:
+    """Those of markup, or of a cue such as "Noor (our daughter)", unless the owner typed them."""
+    return set(text).intersection("\\()[]{}<>|*_#").difference(typed)
+
+
 def idleness(ideas: str) -> float:
     """The price of a list of ideas, or of as much of one as there is."""
     words = stems(ideas)
@@ -137,6 +142,7 @@ class Critic:
             "is in another voice": voice.search(text) and not (self._brief.voice == "we" and voice.search(self._typed)),
             "invents a name or a number": any(name.casefold() not in known for name in _NAME_OR_NUMBER.findall(text)),
             "ends the day early": not self._closes and _ENDING.search(text) and not _ENDING.search(known),
+            "has a stray sign": stray_signs(text, " ".join([self._brief.occasion, *self._given])),
             "tells a banned idea": self._banned.intersection(stems(text)),
             "is tactless": tact.is_tactless(text, self._known, solemn=self._brief.tone == "quiet"),
         }

@@ -7,6 +7,7 @@ from statistics import mode
 from vistdesk.method.protocols import Models
 from vistdesk.method.steps import Steps, fingerprint, manner, seed_of
 from vistdesk.method.write.beats import beats_of, brief_of, shown_in, told_in
+from vistdesk.method.write.critic import stray_signs
 from vistdesk.method.write.prompts import Beat, Brief, Draft, Told
 from vistdesk.story.value import Story, Text
 from vistdesk.system.progress import Progress
@@ -49,7 +50,8 @@ def _best(drafts: Sequence[Draft], told: str, taken: Sequence[str]) -> Draft:
     def merit(draft: Draft) -> tuple[bool, bool, float]:
         words = stems(draft.text)
         shared = len(own.intersection(words)) / max(len(words), 1)
-        return draft.finished and bool(words), draft.text not in taken, draft.score + shared
+        sound = draft.finished and bool(words) and not stray_signs(draft.text, told)
+        return sound, draft.text not in taken, draft.score + shared
 
     return max(drafts, key=merit)
 
