@@ -173,3 +173,19 @@ def test_an_idea_is_not_rewarded_for_being_the_first_word():
 
 def test_a_sign_is_not_stray_if_the_owner_typed_it():
     assert critic(given=["we swam (briefly)"]).faults("We swam (briefly).") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "parted"),
+    [
+        ("Tom showed Mia and Zoe to my brother.", True),
+        ("Tom met my brother Mia and Zoe.", True),
+        ("Tom, Mia and Zoe met our cousins.", True),
+        ("My brother Tom met our cousins Mia and Zoe.", False),
+        ("Tom, my brother, met Mia and Zoe.", False),
+        ("Tom met Mia and Zoe.", False),
+    ],
+)
+def test_a_relation_stays_with_its_name(text, parted):
+    found = critic(named="Tom (my brother), Mia (our cousin), Zoe (our cousin)").faults(text)
+    assert ("parts a relation from its name" in found) == parted

@@ -82,7 +82,7 @@ class Critic:
     ) -> None:
         """For one sentence among the story's `others`. It must tell what is `given`, and spell whatever is `named`."""
         self._brief, self._want, self._given = brief, want, [text for text in given if text]
-        self._closes = closes
+        self._named, self._closes = named, closes
         self._others = [*others, *want.refused]
         self._typed = " ".join([brief.occasion, *given, named])
         self._known = f"{self._typed} {want.seen}"
@@ -129,6 +129,7 @@ class Critic:
             "breaks off": not is_whole(text),
             "leaves out a name or a number": not all(name.casefold() in text.casefold() for name in self._names),
             "leaves out an idea": not all(expresses(idea, text) for idea in self._given),
+            "parts a relation from its name": tact.parts_a_relation(text, self._named, " ".join(self._given)),
             "repeats a sentence": text in self._others,
         }
         return self.slips(text) + [fault for fault, found in checks.items() if found]
