@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.ui.user import LEFT
 from vistdesk.library.store import Library
@@ -69,6 +71,20 @@ def test_a_file_and_a_note_tick_people_until_the_user_does(start, draft, copies)
     assert ticks(second.people) == {"Emma": False, "Tom": False}
 
 
+def test_the_names_stay_where_they_are_when_the_ideas_come(start, draft, story, copies):
+    Library().add(replace(draft, settings=replace(draft.settings, people="Emma, Tom")), copies)
+    user = start()
+    passage = user.passages[0]
+
+    def where():
+        QApplication.processEvents()
+        return passage.people.mapTo(passage, QPoint())
+
+    before, commonsense = where(), story.moments[0].commonsense
+    user.session.edit("Think", lambda old: changed(old, 0, commonsense=commonsense), rewrites=False)
+    assert (passage.graph.isVisible(), where()) == (True, before)
+
+
 def test_a_runner_up_for_the_occasion_is_one_click(start, story, copies):
     chapter = story.chapters[0]
     guess = replace(chapter.occasion, others=("picnic", "R&B night"))
@@ -102,6 +118,9 @@ def test_a_retry_offers_three_at_once_and_what_it_replaces_stays_on_offer(start,
     line = user.passages[0].sentence
     user.press("Ctrl+T")
     assert (user.reads()[0], offered()) == (first.text, ["One.", "<b>Two.</b>", "Three."])
+    user.press("Esc")
+    assert not line.choosing
+    user.press("Ctrl+T")
     QTest.mouseClick(line.choices.options[1].viewport(), LEFT)
     assert (user.reads()[0], line.choosing, user.session.jobs.worker.pid) == ("<b>Two.</b>", False, None)
     user.click(line.again)

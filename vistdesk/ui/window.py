@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QDragMoveEvent,
     QDropEvent,
     QGuiApplication,
+    QKeyEvent,
     QResizeEvent,
     Qt,
 )
@@ -288,6 +289,15 @@ class Window(QMainWindow):
         super().changeEvent(event)
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and not self._closed:
             self._follow_the_settings()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Escape comes this far only when there is nothing to cancel."""
+        if event.key() == Qt.Key.Key_Escape and self.session.photo and self.story_view.isVisible():
+            passage = self.story_view.passage(self.session.place)
+            passage.sentence.close_choices()
+            passage.bridge.close_choices()
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

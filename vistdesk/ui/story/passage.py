@@ -50,7 +50,8 @@ class Passage(QWidget):
         self.caption = Editor("fact", "", "Not looked at yet")
         self.note = Editor("fact", "", "Add a note, such as “first time on skis”", may_be_empty=True)
         self.landmark = Editor("fact", "", "No well-known sight", may_be_empty=True)
-        self.add_bridge, self.graph = quiet_button("Add a Linking Sentence", "add"), quiet_button("Ideas", "graph")
+        self.add_bridge = quiet_button("Add a Linking Sentence", "add")
+        self.graph = keep_room(quiet_button("Ideas", "graph"))  # or its coming would move the names under a click
         self.graph.setToolTip("Steer this sentence in the graph")
         self._people_row, self._landmark_row = _fact("Who", self.people), _fact("Sight", self.landmark)
         self._caption_row, self._note_row = keep_room(_fact("Shows", self.caption)), keep_room(_fact("Note", self.note))

@@ -168,12 +168,18 @@ class SentenceLine(QWidget):
             self._edit("Another Sentence", edits.another_sentence)
         self._show_choices()
 
+    def close_choices(self) -> None:
+        if self.choices:
+            if self.choices.isAncestorOf(self.focusWidget()):
+                self.again.setFocus()
+            self.choices.hide()
+
     def _choices(self) -> Choices:
         if not self.choices:
             self.choices = Choices()
             self._column.addWidget(self.choices)
             self.choices.more.clicked.connect(self.retry)
-            self.choices.done.clicked.connect(self._close_choices)
+            self.choices.done.clicked.connect(self.close_choices)
             for option in self.choices.options:
                 option.chosen.connect(self._choose)
             self.grew.emit()
@@ -186,13 +192,8 @@ class SentenceLine(QWidget):
             busy = self._session.writing and bool(old.generated) and text.basis == old.basis
             self.choices.show_sentences([s for s in offered if s and s != text.generated], busy=busy)
 
-    def _close_choices(self) -> None:
-        if self._choices().isAncestorOf(self.focusWidget()):
-            self.again.setFocus()
-        self._choices().hide()
-
     def _choose(self, sentence: str) -> None:
-        self._close_choices()
+        self.close_choices()
         self._edit("Choose Sentence", partial(edits.with_runner_up, sentence=sentence))
 
     def _keep(self) -> None:
