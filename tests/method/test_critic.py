@@ -189,3 +189,23 @@ def test_a_sign_is_not_stray_if_the_owner_typed_it():
 def test_a_relation_stays_with_its_name(text, parted):
     found = critic(named="Tom (my brother), Mia (our cousin), Zoe (our cousin)").faults(text)
     assert ("parts a relation from its name" in found) == parted
+
+
+@pytest.mark.parametrize(
+    ("text", "voice", "changed"),
+    [
+        ("My brother Åke swam.", "we", True),
+        ("We swam with our friend Åke.", "we", True),
+        ("They swam with their cousin Mia.", "we", True),
+        ("We swam with his cousin Zoe.", "we", True),
+        ("They swam with their cousin Mia.", "they", False),
+        ("My brother-in-law Åke and our little cousin Mia swam.", "we", False),
+        ("We swam with her dad Tom and my friend Bo.", "we", False),
+        ("We swam with our son Min-jun.", "we", False),
+        ("We swam with our cousins Mia and Zoe.", "we", False),
+    ],
+)
+def test_a_relation_is_the_one_that_was_given(text, voice, changed):
+    people = "Åke (my brother-in-law), Mia (our cousin), Tom (Mia's dad), Zoe, Min-jun (our son)"
+    found = critic(named=people, given=["my friend Bo came"], voice=voice).faults(text)
+    assert ("changes a relation" in found) == changed

@@ -1,7 +1,6 @@
 """What a family's story must not say: anything violent or offensive, a guessed relationship, or fun at a funeral."""
 
 import re
-from collections import defaultdict
 
 from vistdesk.text.words import stem
 
@@ -13,7 +12,7 @@ _UNFIT = re.compile(
     r"|tortur\w*|bomb\w*|idiot\w*|hangover)\b",
     re.IGNORECASE,
 )
-_RELATION = re.compile(
+RELATION = re.compile(
     r"\b(?:(?:grand)?(?:mother|father|parent|son|daughter)s?|grand(?:ma|pa|dad|child|children|kids?)|granny"
     r"|m[ou]m(?:my|s)?|dad(?:dy|s)?|(?:brother|sister|sibling|cousin|uncle|aunt|niece|nephew|husband)s?|wife|wives"
     r"|(?:boy|girl)friends?|fianc\w+|twins|in-laws)\b",
@@ -34,21 +33,7 @@ _FESTIVE = re.compile(
 
 def is_tactless(text: str, given: str = "", *, solemn: bool = False) -> bool:
     """Here and below, a word that is `given` already is allowed."""
-    return _adds(_UNFIT, text, given) or _adds(_RELATION, text, given) or (solemn and is_festive(text, given))
-
-
-def parts_a_relation(text: str, people: str, given: str = "") -> bool:
-    """Whether one of `people`, as "Tom (my brother), Ana", has become two: "Tom waved to my brother"."""
-    bearers = defaultdict(list)
-    for name, relation in re.findall(r"([^\s,()]+) \((.*?)\)", people):
-        for role in _RELATION.findall(relation.lower())[-1:] if name in text else ():
-            bearers[role].append(re.escape(name))
-    for role, names in bearers.items():
-        name = f"(?:{'|'.join(names)})"
-        beside = rf"{name}, (?:\S+ ){{1,3}}(?i:{role})|(?i:{role})s?,? (?:[A-Z]\S* )*{name}"
-        if role not in given.lower() and re.search(rf"(?i)\b{role}s?\b(?!['’-])", re.sub(beside, "", text)):
-            return True
-    return False
+    return _adds(_UNFIT, text, given) or _adds(RELATION, text, given) or (solemn and is_festive(text, given))
 
 
 def is_festive(text: str, given: str = "") -> bool:

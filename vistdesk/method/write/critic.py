@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from vistdesk.method.write.prompts import Brief
+from vistdesk.method.write.relations import changes_a_relation, parts_a_relation
 from vistdesk.method.write.tasks import Want
 from vistdesk.text import tact
 from vistdesk.text.words import FULL_STOP, JOINT, WORD, content_words, expresses, is_whole, stem, stems, tokens
@@ -129,7 +130,10 @@ class Critic:
             "breaks off": not is_whole(text),
             "leaves out a name or a number": not all(name.casefold() in text.casefold() for name in self._names),
             "leaves out an idea": not all(expresses(idea, text) for idea in self._given),
-            "parts a relation from its name": tact.parts_a_relation(text, self._named, " ".join(self._given)),
+            "parts a relation from its name": parts_a_relation(text, self._named, " ".join(self._given)),
+            "changes a relation": changes_a_relation(
+                text, self._named, " ".join(self._given), by_a_teller=self._brief.voice != "they"
+            ),
             "repeats a sentence": text in self._others,
         }
         return self.slips(text) + [fault for fault, found in checks.items() if found]
