@@ -116,3 +116,9 @@ def test_one_draft_is_heard_with_the_users_own_names():
     first, second = model.searches[0][0]
     first.hear("Robin led")
     assert (heard, second.hear) == (["Zoë led"], None)
+
+
+@pytest.mark.parametrize("where", [{"place": "Rome"}, {"sight": "Rome"}])
+def test_a_town_or_a_sight_is_no_part_of_the_first_name(where):
+    right, parted = "We saw Rome with my brother Tom.", "Tom showed Rome to my brother."
+    assert written(Completer(*[[parted, right]] * 3), Beat(1, people="Tom (my brother)", **where)) == [right]

@@ -56,7 +56,7 @@ class SmallWriter:
             beat, text = line.beat, line.text
             if line.want:
                 others = [sentence for _, sentence in told] + [later.text for later in lines[i:] if not later.want]
-                named = " ".join([beat.place, beat.sight, beat.people, beat.company])
+                named = ", ".join(filter(None, [beat.place, beat.sight, beat.people, beat.company]))
                 critic = Critic(brief, line.want, others, [beat.note, *beat.pinned], named, beat.ideas)
                 room = len(" ".join([named, beat.note, *beat.pinned]).strip()) // 3
                 # An idea may be silly, so some drafts are written without the path, and the ranker decides.
