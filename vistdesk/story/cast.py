@@ -132,13 +132,13 @@ def _groups(clause: str) -> list[list[Person]]:
                 if joints[end] == "with" or (joints[end] != "and" and set(joints[i + 1 : end]) - {","}):
                     break
                 end += 1
-            group, relation = people[i:end], _singular(relation) if end > i + 1 or _roles(relation) else relation
+            group, relation = people[i:end], singular(relation) if end > i + 1 or _roles(relation) else relation
         elif _is_bare(person):
             last = next((j for j in range(end, len(people)) if joints[j] != "and" or not _is_bare(people[j])), 0)
             after = people[last]
             apart = joints[last] == "," and joints[last + 1 : last + 2] != ["and"]
             if last and apart and _is_unnamed(after) and _is_plural(after.name) == (last > end):
-                group, relation, end = people[i:last], _lowered(_singular(after.name)), last + 1  # "Noor, our daughter"
+                group, relation, end = people[i:last], _lowered(singular(after.name)), last + 1  # "Noor, our daughter"
         groups.append([replace(p, relation=", ".join(filter(None, [relation, _role_and_age(p)[1]]))) for p in group])
         i = end
     return groups
@@ -236,10 +236,10 @@ def _is_unnamed(person: Person) -> bool:
 
 
 def _is_plural(relation: str) -> bool:
-    return _singular(relation) != relation
+    return singular(relation) != relation
 
 
-def _singular(relation: str) -> str:
+def singular(relation: str) -> str:
     """Changes the head noun, as in "my parents-in-law" and "my friends from work"."""
     head = rf"[\w'’]+(?=-in-law\b| (?:{'|'.join(_LINKS)}) |$)"
     return re.sub(head, lambda word: _one(word[0]), relation, count=1)

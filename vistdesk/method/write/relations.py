@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from vistdesk.story.cast import singular
 from vistdesk.text.tact import RELATION
 
 _PERSON = re.compile(r"([^\s,()][^,()]*) \((.*?)\)")
@@ -20,7 +21,7 @@ def changes_a_relation(text: str, people: str, given: str, *, by_a_teller: bool)
         if f"{claim['role']} {claim['name']}".lower() in f"{given} {people}".lower():
             continue
         relation = relations.get(claim["name"], [])
-        if not {claim["role"], re.sub(r"s\b", "", claim["role"]), claim["role"].removesuffix("ren")} & set(relation):
+        if not {claim["role"], singular(claim["role"])} & set(relation):
             return True
         if by_a_teller and relation[0] in _TELLERS and claim["owner"].lower() not in _TELLERS:
             return True
